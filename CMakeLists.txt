@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(ghostsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(GHOSTSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GHOSTSIM_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
+
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+include(cmake/targets.cmake)
+
+ghostsim_library(sim FOLDER sim PUBLIC Boost::headers fmt::fmt PRIVATE ${XXHASH_LIBRARY})
+ghostsim_library(vocabulary FOLDER model FLAT PUBLIC ghostsim::sim)
+ghostsim_library(bigworld FOLDER model/bigworld PUBLIC ghostsim::vocabulary)
+ghostsim_library(properties FOLDER properties PUBLIC ghostsim::vocabulary)
+ghostsim_library(traces FOLDER traces
+    PUBLIC ghostsim::vocabulary
+    PRIVATE nlohmann_json::nlohmann_json)
+ghostsim_library(scenarios FOLDER scenarios
+    PUBLIC ghostsim::properties ghostsim::traces
+    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json Threads::Threads)
+add_subdirectory(tools)
+
+if(GHOSTSIM_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

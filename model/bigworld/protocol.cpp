@@ -1,0 +1,27 @@
+#include <array>
+
+#include <ghostsim/model/bigworld/names.hpp>
+#include <ghostsim/model/bigworld/protocol.hpp>
+#include <ghostsim/model/bigworld/settings.hpp>
+#include <ghostsim/model/bigworld/switches.hpp>
+
+namespace ghostsim::bigworld {
+
+const Protocol& protocol() {
+    static constexpr std::array built_in_nodes{base_app_name, manager_name};
+    static const Protocol bigworld{
+        .name = "bigworld",
+        .summary =
+            "BigWorld: reals and ghosts on CellApps, offload, teleport and a Base per entity",
+        .built_in_nodes = built_in_nodes,
+        .switches = switch_infos,
+        .options = all_options(),
+        .messages = message_names,
+        .timers = timer_names,
+        .callbacks = callback::all,
+        .check_config = check_config,
+    };
+    return bigworld;
+}
+
+}  // namespace ghostsim::bigworld

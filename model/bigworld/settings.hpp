@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <ghostsim/model/protocol.hpp>
+
+namespace ghostsim::bigworld {
+
+using Tick = std::int64_t;
+
+/// What every node is started with. It never changes during a run, and so is not state.
+struct Settings {
+    explicit Settings(const ClusterSetup& setup);
+
+    /// Rounded to the nearest tick.
+    [[nodiscard]] Tick ticks_in(Duration duration) const { return (duration + tick / 2) / tick; }
+
+    [[nodiscard]] const EntitySpec& spec_of(EntityId entity) const {
+        return world->entities[index_of(entity)];
+    }
+    [[nodiscard]] bool is_cell_app(NodeId node) const {
+        return node != base_app && node != manager;
+    }
+
+    const WorldSpec* world;
+    Switches switched_off;
+    sim::NetworkLevel level;
+    NodeId base_app;
+    NodeId manager;
+
+    Duration tick;
+    Duration flush_period;
+    Duration reserved_tick_time;
+    Duration balance_period;
+    Distance ghost_distance;
+    Tick pass_period;
+    Tick ghost_lifespan_min;
+    /// 0 is never.
+    Tick backup_period;
+    std::int64_t ghost_deletions_max;
+    std::size_t controllers_max;
+    std::size_t window_overflow_threshold;
+    bool should_offload;
+    bool treats_others_as_ghosts;
+    bool enforces_ghost_decorators;
+};
+
+std::span<const OptionInfo> all_options();
+void check_config(const Config& config);
+
+inline constexpr std::string_view base_app_name = "base";
+inline constexpr std::string_view manager_name = "cellappmgr";
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,82 @@
+#include <algorithm>
+#include <array>
+
+#include <ghostsim/model/fact.hpp>
+
+namespace ghostsim {
+namespace {
+
+constexpr std::array<EventInfo, event_count> events{{
+    {Event::send, "send", "message", "to", "id entity space"},
+    {Event::receive, "receive", "message", "from", "id entity space"},
+    {Event::packet_drop, "packet.drop", "message", "to", "id entity"},
+    {Event::packet_resend, "packet.resend", "message", "to", "id entity"},
+    {Event::forward, "forward", "message", "to", "entity"},
+    {Event::discard, "discard", "message", "from", "entity space"},
+    {Event::route_expire, "route.expire", "", "", "entity"},
+    {Event::offload_queue, "offload.queue", "", "to", "entity"},
+    {Event::reals_leave, "reals.leave", "", "", "entity space"},
+    {Event::real_gain, "real.gain", "cause", "from", "entity space version state private_state"},
+    {Event::real_lose, "real.lose", "cause", "to", "entity space version private_state"},
+    {Event::update, "update", "", "", "entity version state"},
+    {Event::haunt_add, "haunt.add", "", "on", "entity"},
+    {Event::haunt_remove, "haunt.remove", "", "on", "entity"},
+    {Event::ghost_create, "ghost.create", "", "from", "entity space version state"},
+    {Event::ghost_update, "ghost.update", "", "from", "entity space version state"},
+    {Event::ghost_handover, "ghost.handover", "", "to", "entity"},
+    {Event::ghost_follow, "ghost.follow", "", "from", "entity"},
+    {Event::ghost_delete, "ghost.delete", "cause", "", "entity space"},
+    {Event::ghost_store, "ghost.store", "message", "from", "entity space"},
+    {Event::ghost_play, "ghost.play", "message", "from", "entity space"},
+    {Event::ghost_discard, "ghost.discard", "message", "from", "entity space"},
+    {Event::call_send, "call.send", "name", "", "entity id route version"},
+    {Event::call_run, "call.run", "name", "", "entity id route"},
+    {Event::callback, "callback", "name", "", "entity"},
+    {Event::script_error, "script.error", "reason", "", "entity"},
+    {Event::timer_add, "timer.add", "", "", "entity id due"},
+    {Event::timer_fire, "timer.fire", "", "", "entity id"},
+    {Event::timer_cancel, "timer.cancel", "", "", "entity id"},
+    {Event::base_create, "base.create", "", "", "entity"},
+    {Event::base_route, "base.route", "", "to", "entity"},
+    {Event::cell_add, "cell.add", "", "", "space"},
+    {Event::cell_retire, "cell.retire", "", "", "space"},
+    {Event::cell_remove, "cell.remove", "", "", "space awaiting"},
+    {Event::cell_ack, "cell.ack", "", "from", "space"},
+    {Event::cell_delete, "cell.delete", "", "", "space"},
+    {Event::deferred_add, "deferred.add", "message", "", "entity"},
+    {Event::deferred_run, "deferred.run", "message", "", "entity"},
+    {Event::assertion, "assertion", "rule", "", "entity"},
+    {Event::node_crash, "node.crash", "", "", ""},
+    {Event::rest, "rest", "", "", ""},
+    {Event::deadline, "deadline", "reason", "", "entity"},
+    {Event::drained, "drained", "", "", ""},
+}};
+static_assert(std::ranges::is_sorted(events, {}, &EventInfo::event));
+
+}  // namespace
+
+bool EventInfo::has_key(std::string_view key) const {
+    for (std::string_view rest = other_keys; !rest.empty();) {
+        const std::string_view word = rest.substr(0, rest.find(' '));
+        if (word == key) {
+            return true;
+        }
+        rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+    }
+    return !key.empty() && (key == name_key || key == peer_key);
+}
+
+std::span<const EventInfo> all_events() {
+    return events;
+}
+
+const EventInfo& info_of(Event event) {
+    return events.at(index_of(event));
+}
+
+std::optional<Event> event_named(std::string_view name) {
+    const auto* const found = std::ranges::find(events, name, &EventInfo::name);
+    return found == events.end() ? std::nullopt : std::optional(found->event);
+}
+
+}  // namespace ghostsim

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/model/ids.hpp>
+
+namespace ghostsim {
+
+/// What a fact says happened. fact.cpp lists each one's name and fields; docs/traces.md has their
+/// meaning.
+enum class Event : std::uint8_t {
+    send,
+    receive,
+    packet_drop,
+    packet_resend,
+    forward,
+    discard,
+    route_expire,
+    offload_queue,
+    reals_leave,
+    real_gain,
+    real_lose,
+    update,
+    haunt_add,
+    haunt_remove,
+    ghost_create,
+    ghost_update,
+    ghost_handover,
+    ghost_follow,
+    ghost_delete,
+    ghost_store,
+    ghost_play,
+    ghost_discard,
+    call_send,
+    call_run,
+    callback,
+    script_error,
+    timer_add,
+    timer_fire,
+    timer_cancel,
+    base_create,
+    base_route,
+    cell_add,
+    cell_retire,
+    cell_remove,
+    cell_ack,
+    cell_delete,
+    deferred_add,
+    deferred_run,
+    assertion,
+    node_crash,
+    rest,
+    deadline,
+    drained,
+};
+inline constexpr std::size_t event_count = index_of(Event::drained) + 1;
+
+inline constexpr std::int64_t no_version = -1;
+
+/// One thing that one node did. A field that the event lacks, or that a log leaves out, keeps its
+/// default. The text that `name` and `route` view outlives the run.
+struct Fact {
+    Event event{};
+    EntityId entity = no_entity;
+    SpaceId space = no_space;
+    /// The other node: `to`, `from` or `on`, depending on the event.
+    NodeId peer = no_node;
+    /// `message`, `cause`, `name`, `rule` or `reason`, depending on the event.
+    std::string_view name;
+    std::string_view route;
+    /// Of a message, a call or a timer. Never 0.
+    std::uint64_t id = 0;
+    std::int64_t version = no_version;
+    /// A digest of the replicated state. Never 0.
+    std::uint64_t state = 0;
+    /// A digest of what only the real has: private properties, timers and controllers. Never 0.
+    std::uint64_t private_state = 0;
+    Time due{};
+    std::vector<NodeId> awaiting;
+
+    Time t{};
+    /// No node for the facts about the whole run: `rest`, `drained`.
+    NodeId node = no_node;
+    /// Facts of one node with the same number, if not 0, happened atomically.
+    std::uint64_t handler = 0;
+};
+
+class FactSink {
+public:
+    virtual ~FactSink() = default;
+    virtual void on(const Fact& fact) = 0;
+};
+
+/// How an event is spelled in traces and patterns.
+struct EventInfo {
+    Event event;
+    std::string_view name;
+    /// The key of Fact::name, if the event has one.
+    std::string_view name_key;
+    /// The key of Fact::peer, if the event has one.
+    std::string_view peer_key;
+    /// The event's other keys, apart from `t`, `node`, `event` and `handler`, between spaces.
+    std::string_view other_keys;
+
+    [[nodiscard]] bool has_key(std::string_view key) const;
+};
+
+std::span<const EventInfo> all_events();
+const EventInfo& info_of(Event event);
+std::optional<Event> event_named(std::string_view name);
+
+/// Why a real is gained or lost.
+namespace cause {
+inline constexpr std::string_view create = "create";
+inline constexpr std::string_view offload = "offload";
+inline constexpr std::string_view teleport = "teleport";
+/// Gained back after a teleport that found no nearby entity.
+inline constexpr std::string_view bounce = "bounce";
+inline constexpr std::string_view destroy = "destroy";
+}  // namespace cause
+
+/// The way that a call takes, which decides what is promised about it.
+namespace route {
+/// On the entity's own channel: once and in order while the real lives.
+inline constexpr std::string_view base_to_cell = "base-to-cell";
+/// On the entity's own channel: once and in order.
+inline constexpr std::string_view cell_to_base = "cell-to-base";
+/// From a CellApp that does not hold the real: once, and in order per sender.
+inline constexpr std::string_view app_to_base = "app-to-base";
+/// By a cell mailbox, forwarded if need be: once while the real lives, in any order.
+inline constexpr std::string_view mailbox = "mailbox";
+/// One half calls itself, and the method runs at once.
+inline constexpr std::string_view local = "local";
+}  // namespace route
+
+}  // namespace ghostsim

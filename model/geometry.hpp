@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace ghostsim {
+
+/// Millimetres. A speed is a Distance per second.
+using Distance = std::int64_t;
+inline constexpr Distance metre = 1000;
+
+/// Further out than any position, and far enough from overflow to add to.
+inline constexpr Distance unbounded = Distance{1} << 60U;
+
+enum class Axis : std::uint8_t { x, z };
+
+/// The two sides of a cut. A point on the cut is on the high side (MGR-1).
+enum class Side : std::uint8_t { low, high };
+
+struct Point {
+    Distance x = 0;
+    Distance z = 0;
+
+    [[nodiscard]] constexpr Distance along(Axis axis) const { return axis == Axis::x ? x : z; }
+    constexpr Distance& along(Axis axis) { return axis == Axis::x ? x : z; }
+    friend bool operator==(const Point&, const Point&) = default;
+};
+
+struct Rect {
+    Point low;
+    Point high;
+
+    friend bool operator==(const Rect&, const Rect&) = default;
+};
+
+constexpr Rect square_around(Point centre, Distance half_width) {
+    return {{centre.x - half_width, centre.z - half_width},
+            {centre.x + half_width, centre.z + half_width}};
+}
+
+/// Where one gets by going at most `stride` from `from` straight towards `to`.
+Point step_towards(Point from, Point to, Distance stride);
+
+/// In metres, without needless decimals: "210", "0.25".
+std::string format_metres(Distance distance);
+
+/// As in a scenario: "[210, 190.5]".
+std::string format_point(Point point);
+
+}  // namespace ghostsim

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include <ghostsim/model/world_spec.hpp>
+#include <ghostsim/sim/faults.hpp>
+
+namespace ghostsim::sim {
+class Strategy;
+}
+
+namespace ghostsim {
+
+class Cluster;
+
+enum class SwitchKind : std::uint8_t {
+    /// A protective rule of the original design. On in both profiles.
+    guard,
+    /// Not in the original design. On in `repaired` only.
+    repair,
+};
+
+/// A rule that a mutant can turn off.
+struct SwitchInfo {
+    /// Its id in docs/protocol/: "MUT-4", "FIX-2".
+    std::string_view id;
+    /// The name of the mutant that turns it off.
+    std::string_view mutant;
+    SwitchKind kind;
+    /// What the rule does while it is on.
+    std::string_view summary;
+};
+
+/// Bit i stands for a protocol's i-th switch.
+using Switches = std::bitset<128>;
+
+enum class OptionKind : std::uint8_t {
+    count,
+    /// 0 or 1; `true` or `false` in a file.
+    flag,
+    /// Microseconds; with a unit in a file.
+    duration,
+    /// Millimetres; metres in a file.
+    distance,
+    /// Millionths; from 0 to 1 in a file.
+    fraction,
+};
+
+struct OptionInfo {
+    /// With its section, as in "cellApp/ghostDistance". The section may be left out in a file
+    /// unless `needs_section`.
+    std::string_view name;
+    OptionKind kind;
+    std::int64_t fallback;
+    std::int64_t least;
+    std::int64_t most;
+    std::string_view summary;
+    bool needs_section = false;
+};
+
+struct ClusterSetup {
+    /// Must outlive the cluster, its copies and their facts.
+    const WorldSpec* world = nullptr;
+    Switches switched_off;
+    sim::NetworkLevel level = sim::NetworkLevel::packet;
+    std::shared_ptr<const sim::Strategy> strategy;
+};
+
+/// All that the rest of ghostsim knows about a protocol.
+struct Protocol {
+    std::string_view name;
+    std::string_view summary;
+    /// The nodes that every world has besides its CellApps.
+    std::span<const std::string_view> built_in_nodes;
+    std::span<const SwitchInfo> switches;
+    std::span<const OptionInfo> options;
+    /// In the order of the bits of sim::MessageKinds.
+    std::span<const std::string_view> messages;
+    /// In the order of sim::TimerId.
+    std::span<const std::string_view> timers;
+    /// Besides these, each ghosted property has a callback "set_NAME".
+    std::span<const std::string_view> callbacks;
+    /// Rare branches, whose hits are counted.
+    std::span<const std::string_view> probes;
+
+    /// Throws InputError if the options contradict one another.
+    void (*check_config)(const Config& config);
+    std::unique_ptr<Cluster> (*make_cluster)(const ClusterSetup& setup);
+};
+
+}  // namespace ghostsim

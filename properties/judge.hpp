@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <ghostsim/model/fact.hpp>
+#include <ghostsim/model/violation.hpp>
+#include <ghostsim/model/world_spec.hpp>
+
+namespace ghostsim::sim {
+class Writer;
+}
+
+namespace ghostsim::properties {
+
+/// Every checker, fed with one run's facts. A copy has its own books.
+class Judge final : public FactSink {
+public:
+    /// `names` must outlive the judge and its copies.
+    Judge(const Names& names, Placement placement);
+    Judge(const Judge& other);
+    Judge& operator=(const Judge&) = delete;
+    ~Judge() override;
+
+    void on(const Fact& fact) override;
+
+    /// In the order found, and at most one for each property and entity.
+    [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
+
+    /// The checkers' books, which are part of the world's state.
+    void serialise(sim::Writer& writer) const;
+
+private:
+    std::vector<Violation> violations_;
+};
+
+}  // namespace ghostsim::properties

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace ghostsim::properties {
+
+struct PropertyInfo {
+    std::string_view name;
+    std::string_view holds_when;
+};
+
+// clang-format off
+inline constexpr auto all_properties = std::to_array<PropertyInfo>({
+    {"single-real", "No entity is ever real in two places"},
+    {"subsequence-order", "A ghost applies each owner's messages whole, once and in order; a new real starts from the latest state"},
+    {"cell-deletion", "A cell is deleted only when removed, empty, acknowledged and with nothing bound for it; a removed cell is deleted in the end"},
+    {"entity-survival", "At rest, every entity that was not destroyed has a real, and no destroyed one has"},
+    {"ghost-convergence", "At rest, ghosts match the real's haunts and state; destroying the entity would leave no ghost or buffer"},
+    {"base-route", "At rest, a Base's cell mailbox names the real's host"},
+    {"call-once", "Calls run exactly once, wherever the protocol promises it"},
+    {"call-order", "Calls run in order, wherever the protocol promises it"},
+    {"callback-order", "Script callbacks come in the promised order"},
+    {"state-preserved", "Private properties, timers and controllers survive a move"},
+    {"engine-assertion", "Nothing happens that would stop the modelled engine"},
+    {"progress", "Once faults end the world comes to rest: every move ends, and nothing is forwarded for ever"},
+});
+// clang-format on
+
+}  // namespace ghostsim::properties

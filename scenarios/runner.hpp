@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/model/entity_view.hpp>
+#include <ghostsim/model/fact.hpp>
+#include <ghostsim/model/violation.hpp>
+#include <ghostsim/scenarios/scenario.hpp>
+#include <ghostsim/scenarios/stats.hpp>
+
+namespace ghostsim::scenarios {
+
+enum class Purpose : std::uint8_t {
+    /// A step that cannot apply fails the scenario.
+    replay,
+    /// For fuzzing and shrinking: such a step is skipped, and violations get no recent facts.
+    search,
+};
+
+struct RunOptions {
+    Purpose purpose = Purpose::replay;
+    /// Sees every fact, set-up included, as it happens. It sees the facts of the
+    /// final hunt for leaks only if that finds one.
+    FactSink* observer = nullptr;
+};
+
+struct Outcome {
+    /// After `expect` is taken into account.
+    bool passed = false;
+    std::uint64_t digest = 0;
+    std::vector<Violation> violations;
+    /// A failure that is no violation: a step that could not apply, an assert that did not hold,
+    /// or an expected violation that never came.
+    std::optional<std::string> complaint;
+    /// Indexes of the steps that had no effect: skipped, or not reached.
+    std::vector<std::size_t> unused_steps;
+    /// When set-up ended and the first step began.
+    Time start{};
+    /// By EntityId, at the end of the run.
+    std::vector<EntityView> entities;
+    Stats stats;
+
+    [[nodiscard]] bool violated(std::string_view property) const;
+};
+
+/// The scenario's world with its crowds turned into entities, which follow the listed ones. The
+/// ids in a run's facts and outcome refer to this world.
+WorldSpec populated_world(const Scenario& scenario);
+
+/// Builds the world, takes the steps, lets the world settle and judges it.
+Outcome run(const Scenario& scenario, const RunOptions& options = {});
+
+}  // namespace ghostsim::scenarios

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <ghostsim/model/action.hpp>
+#include <ghostsim/model/protocol.hpp>
+#include <ghostsim/model/world_spec.hpp>
+#include <ghostsim/scenarios/pattern.hpp>
+#include <ghostsim/sim/faults.hpp>
+
+// A scenario in memory, with every name resolved. docs/scenarios.md describes the file.
+
+namespace ghostsim::scenarios {
+
+namespace step {
+
+struct Wait {
+    Duration duration{};
+};
+struct Until {
+    Pattern pattern;
+};
+struct Settle {};
+struct Hold {
+    sim::LinkSet links;
+};
+struct Release {
+    sim::LinkSet links;
+};
+struct Deliver {
+    sim::LinkSet links;
+    /// Deliveries of work; by default all.
+    std::optional<std::uint32_t> count;
+};
+struct Heal {};
+struct Fire {
+    NodeId node = no_node;
+    /// An index into Protocol::timers.
+    std::uint32_t timer = 0;
+};
+
+/// The fields of one entity's result that must have these values. no_node and no_space are null.
+struct ExpectedEntity {
+    struct Property {
+        PropertyId id{};
+        Value value;
+    };
+
+    EntityId entity = no_entity;
+    std::optional<NodeId> real;
+    /// Ascending.
+    std::optional<std::vector<NodeId>> ghosts;
+    std::optional<SpaceId> space;
+    std::optional<Point> at;
+    std::optional<NodeId> base_route;
+    std::vector<Property> properties;
+};
+
+struct Bounds {
+    std::optional<double> min;
+    std::optional<double> max;
+};
+struct ExpectedCount {
+    Pattern of;
+    Bounds bounds;
+};
+struct ExpectedMetric {
+    /// One of all_metrics().
+    std::string name;
+    Bounds bounds;
+};
+
+struct Assert {
+    /// From `real`, `ghosts` and `entity` alike.
+    std::vector<ExpectedEntity> entities;
+    std::vector<Pattern> saw;
+    std::vector<Pattern> never;
+    std::vector<ExpectedCount> counts;
+    std::vector<ExpectedMetric> metrics;
+};
+
+}  // namespace step
+
+struct Step {
+    std::variant<step::Wait, step::Until, step::Settle, Action, step::Hold, step::Release,
+                 step::Deliver, sim::PacketFault, sim::Partition, step::Heal, step::Fire,
+                 step::Assert>
+        what;
+    /// Written {"try": STEP}: skipped, instead of failing the scenario, if it cannot apply.
+    bool is_optional = false;
+};
+
+enum class Profile : std::uint8_t { repaired, stock };
+
+/// Walkers that the runner adds to the listed entities.
+struct Crowd {
+    SpaceId space = no_space;
+    std::uint32_t count = 0;
+    Distance speed = 0;
+};
+
+struct Scenario {
+    std::string name;
+    std::string description;
+    const Protocol* protocol = nullptr;
+    Profile profile = Profile::repaired;
+    /// Indexes into Protocol::switches.
+    Switches mutants;
+    std::uint64_t seed = 0;
+    sim::NetworkLevel level = sim::NetworkLevel::packet;
+    sim::NetworkConditions network;
+    WorldSpec world;
+    std::vector<Crowd> crowds;
+    std::vector<Step> steps;
+    /// The scenario passes only if this property is among those that fail.
+    std::optional<std::string> expected_violation;
+};
+
+}  // namespace ghostsim::scenarios

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/scenarios/scenario.hpp>
+
+namespace ghostsim::scenarios {
+
+/// The command line's say, which overrides the file's.
+struct Overrides {
+    std::optional<std::uint64_t> seed;
+    std::optional<std::string> protocol;
+    std::optional<std::string> profile;
+    /// Names or ids. They join the file's mutants.
+    std::vector<std::string> mutants;
+    /// Each like "network.drop=0.1". The value is JSON, or else text.
+    std::vector<std::string> settings;
+};
+
+/// Throws InputError with the file, the place and the cause.
+Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides = {});
+
+/// `source` stands for the file in messages.
+Scenario parse_scenario(std::string_view text, std::string_view source,
+                        const Overrides& overrides = {});
+
+/// A file that loads to a scenario with the same run, laid out for people: one step per line.
+std::string format_scenario(const Scenario& scenario);
+
+/// One step, as compact JSON.
+std::string format_step(const Step& step, const Scenario& scenario);
+
+struct StepInfo {
+    std::string_view name;
+    std::string_view summary;
+};
+std::span<const StepInfo> all_steps();
+
+}  // namespace ghostsim::scenarios

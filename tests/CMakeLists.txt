@@ -1,0 +1,26 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_library(ghostsim_test_main STATIC support/main.cpp)
+ghostsim_configure(ghostsim_test_main)
+target_link_libraries(ghostsim_test_main PUBLIC Catch2::Catch2 rapidcheck)
+target_compile_definitions(ghostsim_test_main PUBLIC GHOSTSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program per source folder, linked to no more than that folder may use.
+function(ghostsim_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(test_${folder} ${sources})
+    ghostsim_configure(test_${folder})
+    target_link_libraries(test_${folder} PRIVATE ghostsim_test_main ${ARGN})
+    add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+ghostsim_tests(sim ghostsim::sim)
+ghostsim_tests(model ghostsim::bigworld)
+ghostsim_tests(properties ghostsim::properties)
+ghostsim_tests(traces ghostsim::traces nlohmann_json::nlohmann_json)
+ghostsim_tests(scenarios ghostsim::scenarios nlohmann_json::nlohmann_json)

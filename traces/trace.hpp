@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <ostream>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <ghostsim/model/fact.hpp>
+#include <ghostsim/model/violation.hpp>
+
+namespace ghostsim::traces {
+
+/// A run's facts, in memory.
+struct Trace {
+    /// The scenario's name, or its file's.
+    std::string title;
+    Names names;
+    /// When set-up ended.
+    Time start{};
+    std::vector<Fact> facts;
+    std::vector<Violation> violations;
+    /// The text that the facts view, if they were read from a file.
+    std::shared_ptr<std::set<std::string, std::less<>>> text;
+};
+
+/// As JSON Lines. See docs/traces.md.
+void write_trace(const Trace& trace, std::ostream& out);
+
+/// Whether the file begins with a trace's header.
+bool is_trace_file(const std::filesystem::path& file);
+
+/// Throws InputError with the file, the line and the cause.
+Trace read_trace(const std::filesystem::path& file);
+
+}  // namespace ghostsim::traces
