@@ -24,6 +24,8 @@ struct Trace {
     std::vector<Violation> violations;
     /// The text that the facts view, if they were read from a file.
     std::shared_ptr<std::set<std::string, std::less<>>> text;
+    /// If not, only each node's own order and the messages order the facts.
+    bool has_global_clock = true;
 };
 
 /// As JSON Lines. See docs/traces.md.

@@ -1,0 +1,167 @@
+#include <fmt/format.h>
+
+#include <ghostsim/traces/sentence.hpp>
+
+namespace ghostsim::traces {
+namespace {
+
+std::string_view gain_pattern(const Fact& fact) {
+    if (fact.name == cause::create) {
+        return "{node} creates {entity} as a real";
+    }
+    if (fact.name == cause::offload) {
+        return "{node} takes over {entity}{from}";
+    }
+    if (fact.name == cause::teleport) {
+        return "{node} takes over {entity}{from} by teleport";
+    }
+    if (fact.name == cause::bounce) {
+        return "{node} takes {entity} back after its teleport bounced";
+    }
+    return "{node} gains the real of {entity}{from}{aside}";
+}
+
+std::string_view loss_pattern(const Fact& fact) {
+    if (fact.name == cause::destroy) {
+        return "{node} destroys the real of {entity}";
+    }
+    if (fact.name == cause::offload) {
+        return "{node} offloads {entity}{to} and is no longer its real";
+    }
+    if (fact.name == cause::teleport) {
+        return "{node} teleports {entity}{to} and is no longer its real";
+    }
+    return "{node} loses the real of {entity}{to}{aside}";
+}
+
+std::string_view pattern(const Fact& fact) {
+    switch (fact.event) {
+        case Event::send:
+            return "{node} sends {name}{for}{to}";
+        case Event::receive:
+            return "{node} receives {name}{for}{from}";
+        case Event::packet_drop:
+            return "the network drops {name}{for} on its way from {node}{to}";
+        case Event::packet_resend:
+            return "{node} resends {name}{for}{to}";
+        case Event::forward:
+            return "{node} forwards {name}{for}{to}";
+        case Event::discard:
+            return "{node} discards {name}{for}{from}";
+        case Event::route_expire:
+            return "{node} forgets where to forward messages for {entity}";
+        case Event::offload_queue:
+            return "{node} lists {entity} for offload{to}";
+        case Event::reals_leave:
+            return "{entity} leaves the reals of {node}";
+        case Event::real_gain:
+            return gain_pattern(fact);
+        case Event::real_lose:
+            return loss_pattern(fact);
+        case Event::update:
+            return "{node} changes {entity}{to_version}";
+        case Event::haunt_add:
+            return "{node} notes that {entity} has a ghost on {peer}";
+        case Event::haunt_remove:
+            return "{node} notes that {entity} no longer has a ghost on {peer}";
+        case Event::ghost_create:
+            return "{node} creates a ghost of {entity}{from}{at_version}";
+        case Event::ghost_update:
+            return "{node} updates its ghost of {entity}{from}{to_version}";
+        case Event::ghost_handover:
+            return "the ghost of {entity} on {node} expects {peer} as its next real";
+        case Event::ghost_follow:
+            return "the ghost of {entity} on {node} now follows {peer}";
+        case Event::ghost_delete:
+            return "{node} deletes its ghost of {entity}{aside}";
+        case Event::ghost_store:
+            return "{node} stores {name}{for}{from} for later";
+        case Event::ghost_play:
+            return "{node} replays the stored {name}{for}{from}";
+        case Event::ghost_discard:
+            return "{node} discards the buffered {name}{for}{from}";
+        case Event::call_send:
+            return "{node} calls {name} on {entity}{route}";
+        case Event::call_run:
+            return "{node} runs the call {name} on {entity}{route}";
+        case Event::callback:
+            return "{node} runs {name}{for}";
+        case Event::script_error:
+            return "the script of {entity} on {node} gets an error: {name}";
+        case Event::timer_add:
+            return "{node} starts timer {id} of {entity}, due at {due}";
+        case Event::timer_fire:
+            return "{node} fires timer {id} of {entity}";
+        case Event::timer_cancel:
+            return "{node} cancels timer {id} of {entity}";
+        case Event::base_create:
+            return "{node} asks for a cell entity for {entity}";
+        case Event::base_route:
+            return fact.peer == no_node ? "{node} no longer has a cell mailbox for {entity}"
+                                        : "{node} points the cell mailbox of {entity} at {peer}";
+        case Event::cell_add:
+            return "{node} gets a cell in {space}";
+        case Event::cell_retire:
+            return "{node} is told that its cell in {space} is being drained";
+        case Event::cell_remove:
+            return "{node} is told to remove its cell in {space}{awaiting}";
+        case Event::cell_ack:
+            return "{node} hears {peer} acknowledge the removal of its cell in {space}";
+        case Event::cell_delete:
+            return "{node} deletes its cell in {space}";
+        case Event::deferred_add:
+            return "{node} defers {name}{for} until after the tick";
+        case Event::deferred_run:
+            return "{node} runs the deferred {name}{for}";
+        case Event::assertion:
+            return "{node} fails an assertion{for}: {name}";
+        case Event::node_crash:
+            return "{node} crashes";
+        case Event::rest:
+            return "the world is at rest";
+        case Event::deadline:
+            return "the world has not come to rest in time{aside}";
+        case Event::drained:
+            break;
+    }
+    return "every entity has been destroyed to look for leaks";
+}
+
+std::string awaiting_phrase(const Fact& fact, const Names& names) {
+    std::string phrase;
+    for (const NodeId node : fact.awaiting) {
+        phrase += phrase.empty() ? ", awaiting " : ", ";
+        phrase += names.of(node);
+    }
+    return phrase;
+}
+
+}  // namespace
+
+std::string sentence(const Fact& fact, const Names& names) {
+    // A log may leave out any field. A phrase goes with it, and a noun gets a stand-in.
+    const auto phrase = [](bool is_known, std::string_view words, const auto& value) {
+        return is_known ? fmt::format(fmt::runtime(words), value) : std::string();
+    };
+    const bool has_peer = fact.peer != no_node;
+    const bool has_entity = fact.entity != no_entity;
+    const bool has_version = fact.version != no_version;
+    const std::string node = fact.node != no_node ? names.of(fact.node) : "a node";
+    const std::string peer = has_peer ? names.of(fact.peer) : "another node";
+    const std::string entity = has_entity ? names.of(fact.entity) : "an entity";
+    const std::string space = fact.space != no_space ? names.of(fact.space) : "a space";
+    const std::string_view name = fact.name.empty() ? "something unnamed" : fact.name;
+    return fmt::format(fmt::runtime(pattern(fact)), fmt::arg("node", node), fmt::arg("peer", peer),
+                       fmt::arg("entity", entity), fmt::arg("space", space), fmt::arg("name", name),
+                       fmt::arg("id", fact.id), fmt::arg("due", sim::format_time(fact.due)),
+                       fmt::arg("to", phrase(has_peer, " to {}", peer)),
+                       fmt::arg("from", phrase(has_peer, " from {}", peer)),
+                       fmt::arg("for", phrase(has_entity, " for {}", entity)),
+                       fmt::arg("aside", phrase(!fact.name.empty(), " ({})", name)),
+                       fmt::arg("route", phrase(!fact.route.empty(), " ({})", fact.route)),
+                       fmt::arg("at_version", phrase(has_version, " at version {}", fact.version)),
+                       fmt::arg("to_version", phrase(has_version, " to version {}", fact.version)),
+                       fmt::arg("awaiting", awaiting_phrase(fact, names)));
+}
+
+}  // namespace ghostsim::traces

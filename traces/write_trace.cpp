@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <ghostsim/traces/trace.hpp>
+#include <ghostsim/traces/trace_format.hpp>
+
+namespace ghostsim::traces {
+namespace {
+
+// A title may come from a file's name, which need not be UTF-8.
+std::string json_string(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// One JSON object, with its keys in the order in which they are added.
+class Line {
+public:
+    void add_json(std::string_view key, std::string_view json) {
+        fmt::format_to(std::back_inserter(text_), "{}\"{}\":{}", text_.empty() ? '{' : ',', key,
+                       json);
+    }
+    void add_number(std::string_view key, auto number) { add_json(key, std::to_string(number)); }
+    void add_text(std::string_view key, std::string_view text) { add_json(key, json_string(text)); }
+    // As a string, since many JSON readers round integers above 2^53.
+    void add_digest(std::string_view key, std::uint64_t digest) {
+        if (digest != 0) {
+            add_json(key, fmt::format("\"{:016x}\"", digest));
+        }
+    }
+    void add_list(std::string_view key, std::vector<std::string> texts) {
+        std::ranges::transform(texts, texts.begin(), json_string);
+        add_json(key, fmt::format("[{}]", fmt::join(texts, ",")));
+    }
+    void write(std::ostream& out) const { out << text_ << "}\n"; }
+
+private:
+    std::string text_;
+};
+
+Line begin_line(Time t, NodeId node, std::string_view event, EntityId entity, const Names& names) {
+    Line line;
+    line.add_number("t", t.count());
+    line.add_text("node", node == no_node ? format::every_node : names.of(node));
+    line.add_text("event", event);
+    if (entity != no_entity) {
+        line.add_text("entity", names.of(entity));
+    }
+    return line;
+}
+
+Line header_line(const Trace& trace) {
+    Line line;
+    line.add_text("format", format::name);
+    line.add_number("version", format::version);
+    line.add_text("clock", trace.has_global_clock ? format::global_clock : format::per_node_clock);
+    line.add_text("title", trace.title);
+    line.add_number("start", trace.start.count());
+    return line;
+}
+
+void add_nodes(Line& line, const Fact& fact, const Names& names) {
+    const EventInfo& info = info_of(fact.event);
+    if (fact.peer != no_node && !info.peer_key.empty()) {
+        line.add_text(info.peer_key, names.of(fact.peer));
+    } else if (fact.event == Event::base_route) {
+        line.add_json(info.peer_key, "null");
+    }
+    if (info.has_key("awaiting")) {
+        std::vector<std::string> awaiting;
+        awaiting.reserve(fact.awaiting.size());
+        for (const NodeId node : fact.awaiting) {
+            awaiting.push_back(names.of(node));
+        }
+        line.add_list("awaiting", std::move(awaiting));
+    }
+}
+
+Line fact_line(const Fact& fact, const Names& names) {
+    const EventInfo& info = info_of(fact.event);
+    Line line = begin_line(fact.t, fact.node, info.name, fact.entity, names);
+    if (!fact.name.empty() && !info.name_key.empty()) {
+        line.add_text(info.name_key, fact.name);
+    }
+    add_nodes(line, fact, names);
+    if (fact.space != no_space) {
+        line.add_text("space", names.of(fact.space));
+    }
+    if (fact.id != 0) {
+        line.add_number("id", fact.id);
+    }
+    if (!fact.route.empty()) {
+        line.add_text("route", fact.route);
+    }
+    if (fact.version != no_version) {
+        line.add_number("version", fact.version);
+    }
+    line.add_digest("state", fact.state);
+    line.add_digest("private_state", fact.private_state);
+    if (info.has_key("due")) {
+        line.add_number("due", fact.due.count());
+    }
+    if (fact.handler != 0) {
+        line.add_number("handler", fact.handler);
+    }
+    return line;
+}
+
+Line violation_line(const Violation& violation, const Names& names) {
+    Line line =
+        begin_line(violation.t, violation.node, format::violation_event, violation.entity, names);
+    line.add_text("property", violation.property);
+    line.add_text("message", violation.message);
+    if (!violation.recent_facts.empty()) {
+        line.add_list("recent_facts", violation.recent_facts);
+    }
+    return line;
+}
+
+}  // namespace
+
+void write_trace(const Trace& trace, std::ostream& out) {
+    std::vector<Violation> violations = trace.violations;
+    std::ranges::stable_sort(violations, {}, &Violation::t);
+    auto unwritten = violations.begin();
+
+    header_line(trace).write(out);
+    for (const Fact& fact : trace.facts) {
+        for (; unwritten != violations.end() && unwritten->t < fact.t; ++unwritten) {
+            violation_line(*unwritten, trace.names).write(out);
+        }
+        fact_line(fact, trace.names).write(out);
+    }
+    for (; unwritten != violations.end(); ++unwritten) {
+        violation_line(*unwritten, trace.names).write(out);
+    }
+}
+
+}  // namespace ghostsim::traces
