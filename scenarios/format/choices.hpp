@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/scenarios/format/json.hpp>
+
+// Picking from a list of names, and what to say when a name is not on it.
+
+namespace ghostsim::scenarios::format {
+
+using Choices = std::span<const std::string_view>;
+
+template <class Range, class Projection = std::identity>
+std::vector<std::string_view> names_of(const Range& items, Projection projection = {}) {
+    std::vector<std::string_view> names;
+    names.reserve(std::size(items));
+    for (const auto& item : items) {
+        names.emplace_back(std::invoke(projection, item));
+    }
+    return names;
+}
+
+/// With ASCII letters in lower case.
+std::string folded(std::string_view text);
+
+/// Points to the nearest choice: `did you mean "speed"?`.
+std::string hint(std::string_view name, Choices choices);
+
+[[noreturn]] void fail_unknown(const Json& place, std::string_view noun, std::string_view name,
+                               Choices choices);
+
+[[noreturn]] void fail_unmodelled(const Json& place, std::string_view what);
+
+/// The index of this text among the choices.
+std::size_t read_choice(const Json& json, std::string_view noun, Choices choices);
+
+/// The index of this member's key among the choices.
+std::size_t read_key_choice(const Json& member, std::string_view noun, Choices choices);
+
+/// Fails unless this is an object without other keys.
+void allow_keys(const Json& object, std::initializer_list<std::string_view> keys);
+
+}  // namespace ghostsim::scenarios::format

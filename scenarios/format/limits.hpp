@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+#include <ghostsim/model/geometry.hpp>
+#include <ghostsim/model/ids.hpp>
+
+// All far above real use. They turn a slip of the keyboard into a message, not a hang.
+
+namespace ghostsim::scenarios::format {
+
+inline constexpr std::int64_t format_version = 1;
+
+inline constexpr std::size_t file_megabytes_max = 64;
+inline constexpr std::size_t values_max = 4'000'000;
+inline constexpr std::uint32_t depth_max = 256;
+
+/// Up to here a double holds every millimetre.
+inline constexpr Distance distance_max = 1'000'000'000'000 * metre;
+inline constexpr Duration duration_max = std::chrono::hours(24);
+
+inline constexpr std::size_t apps_max = 1024;
+inline constexpr std::size_t cells_max = 100'000;
+inline constexpr std::size_t properties_max = UINT16_MAX;
+inline constexpr std::uint32_t walkers_max = 1'000'000;
+inline constexpr std::uint32_t packets_max = 1'000'000'000;
+
+}  // namespace ghostsim::scenarios::format

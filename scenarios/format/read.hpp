@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <ghostsim/scenarios/format/json.hpp>
+#include <ghostsim/scenarios/scenario.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
+
+// The parts of a scenario file. Each reader throws InputError at the first thing that is wrong.
+
+namespace ghostsim::scenarios::format {
+
+/// `spaces`, `apps`, `entities` and `placement`.
+WorldSpec read_world(const Json& root, const Protocol& protocol);
+std::vector<Crowd> read_crowds(const Json& json, const WorldSpec& world);
+
+Config read_config(const Json& json, const Protocol& protocol);
+void read_network(const Json& json, Scenario& scenario);
+
+/// What reading the steps needs, and gathers along the way.
+struct StepContext {
+    const Protocol* protocol = nullptr;
+    /// Gains a script for each `do`.
+    WorldSpec* world = nullptr;
+    std::vector<std::string> methods_called;
+    /// The `name` of each pattern that may mean a method, which a later step may be first to call.
+    std::vector<const Json*> names_to_check;
+};
+
+std::vector<Step> read_steps(const Json& json, const Protocol& protocol, WorldSpec& world);
+
+/// The only member of a step, whose key is one of all_steps().
+const Json& read_step_member(const Json& json);
+
+struct ActionKind {
+    StepInfo info;
+    Action (*read)(const Json& json, StepContext& context);
+};
+/// In the order of the alternatives of Action.
+std::span<const ActionKind> all_actions();
+
+Pattern read_pattern(const Json& json, StepContext& context);
+/// Call this once every step has been read.
+void check_pattern_names(const StepContext& context);
+
+step::Assert read_assert(const Json& json, StepContext& context);
+
+}  // namespace ghostsim::scenarios::format

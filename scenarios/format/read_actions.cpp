@@ -1,0 +1,317 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/quantities.hpp>
+#include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/references.hpp>
+#include <ghostsim/scenarios/format/spellings.hpp>
+
+namespace ghostsim::scenarios::format {
+namespace {
+
+EntityId subject_of(const Json& json, const StepContext& context) {
+    return read_entity(json.at("entity"), *context.world);
+}
+
+/// For the steps that have no other field, which take a bare name too.
+EntityId read_lone_subject(const Json& json, const StepContext& context) {
+    if (json.is(Json::Kind::text)) {
+        return read_entity(json, *context.world);
+    }
+    allow_keys(json, {"entity"});
+    return subject_of(json, context);
+}
+
+const EntitySpec& spec_of(EntityId entity, const StepContext& context) {
+    return context.world->entities[index_of(entity)];
+}
+
+void require_base(EntityId entity, const Json& place, const StepContext& context) {
+    if (!spec_of(entity, context).has_base) {
+        place.fail(excerpt(context.world->names.of(entity)) + " has no Base");
+    }
+}
+
+Half read_half(const Json& json, EntityId entity, const StepContext& context) {
+    if (json.is_text("client")) {
+        fail_unmodelled(json, "clients");
+    }
+    const auto half = id_at<Half>(read_choice(json, "side", half_names));
+    if (half == Half::base) {
+        require_base(entity, json, context);
+    }
+    return half;
+}
+
+ScriptId read_script(const Json& owner, StepContext& context) {
+    const Json* steps = owner.find("do");
+    if (steps == nullptr || steps->items().empty()) {
+        return no_script;
+    }
+    const auto allowed = all_actions().first(Action(action::Controller{}).index() + 1);
+    const auto names = names_of(allowed, [](const ActionKind& kind) { return kind.info.name; });
+    Script script;
+    for (const Json* item : steps->items()) {
+        const Json& member = read_step_member(*item);
+        const auto found = std::ranges::find(names, member.key);
+        if (found == names.end()) {
+            member.fail(fmt::format(R"(a script cannot do this: "do" takes only {})",
+                                    fmt::join(names, ", ")));
+        }
+        script.push_back(allowed[found - names.begin()].read(member, context));
+    }
+    context.world->scripts.push_back(std::move(script));
+    return id_at<ScriptId>(context.world->scripts.size() - 1);
+}
+
+Action read_move(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "to", "speed"});
+    const Json* speed = json.find("speed");
+    return action::Move{.entity = subject_of(json, context),
+                        .to = read_point(json.at("to")),
+                        .speed = speed == nullptr ? 0 : read_speed(*speed, 1)};
+}
+
+Action read_set(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "property", "value"});
+    const EntityId entity = subject_of(json, context);
+    const Json& name = json.at("property");
+    const PropertyId property = property_named(name.text(), name, spec_of(entity, context));
+    if (is_on_base(spec_of(entity, context).properties[index_of(property)].domain)) {
+        name.fail(excerpt(name.text()) + " lives on the Base, so the real cannot set it");
+    }
+    return action::Set{.entity = entity, .property = property, .value = json.at("value").compact()};
+}
+
+Action read_set_volatile(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "value"});
+    return action::SetVolatile{.entity = subject_of(json, context),
+                               .is_volatile = read_flag(json.at("value"))};
+}
+
+std::variant<Half, NodeId> read_caller(const Json& json, EntityId entity,
+                                       const StepContext& context) {
+    const WorldSpec& world = *context.world;
+    std::vector<std::string_view> callers = names_of(half_names);
+    for (const NodeId app : world.apps) {
+        callers.emplace_back(world.names.of(app));
+    }
+    if (is_unmodelled_node(json.text())) {
+        fail_unmodelled(json, "calls from " + excerpt(json.text()));
+    }
+    if (read_choice(json, "caller", callers) < half_names.size()) {
+        return read_half(json, entity, context);
+    }
+    return read_app(json, world);
+}
+
+Action read_call(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "name", "from", "to", "do"});
+    action::Call call{.entity = subject_of(json, context), .name = json.at("name").text()};
+    if (call.name.empty()) {
+        json.at("name").fail("a name cannot be empty");
+    }
+    if (const Json* from = json.find("from")) {
+        call.from = read_caller(*from, call.entity, context);
+    } else if (!spec_of(call.entity, context).has_base) {
+        call.from = Half::cell;
+    }
+    if (const Json* to = json.find("to")) {
+        call.to = read_half(*to, call.entity, context);
+    }
+    call.script = read_script(json, context);
+    context.methods_called.push_back(call.name);
+    return call;
+}
+
+Action read_on(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "callback", "do"});
+    action::On on{.entity = subject_of(json, context)};
+    const auto callbacks = callbacks_of(on.entity, *context.world, *context.protocol);
+    on.callback = callbacks[read_choice(json.at("callback"), "callback", names_of(callbacks))];
+    on.script = read_script(json, context);
+    return on;
+}
+
+Action read_teleport(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "near", "app", "to", "from"});
+    action::Teleport teleport{.entity = subject_of(json, context)};
+    if (const Json* near = json.find("near")) {
+        teleport.near = read_entity(*near, *context.world);
+    }
+    if (const Json* to = json.find("to")) {
+        teleport.to = read_point(*to);
+    }
+    if (const Json* app = json.find("app")) {
+        teleport.app = read_app(*app, *context.world);
+        if (teleport.near == no_entity) {
+            app->fail(R"("app" is the address of a mailbox, so it needs "near")");
+        }
+    }
+    if (teleport.near == no_entity && !teleport.to) {
+        json.fail(R"(missing key "near", or "to" for a local move)");
+    }
+    if (const Json* from = json.find("from")) {
+        teleport.from = read_half(*from, teleport.entity, context);
+        if (teleport.from == Half::base && teleport.to) {
+            from->fail(R"(the Base can ask only for a teleport with "near" and without "to")");
+        }
+    }
+    return teleport;
+}
+
+template <class What>
+Action read_subject_only(const Json& json, StepContext& context) {
+    return What{.entity = read_lone_subject(json, context)};
+}
+
+Action read_create_cell_entity(const Json& json, StepContext& context) {
+    action::CreateCellEntity create;
+    if (json.is(Json::Kind::text)) {
+        create.entity = read_entity(json, *context.world);
+        require_base(create.entity, json, context);
+        return create;
+    }
+    allow_keys(json, {"entity", "space", "at", "near"});
+    create.entity = subject_of(json, context);
+    require_base(create.entity, json.at("entity"), context);
+    if (const Json* near = json.find("near")) {
+        create.near = read_entity(*near, *context.world);
+    }
+    if (const Json* space = json.find("space")) {
+        create.space = read_space(*space, *context.world);
+        if (create.near != no_entity) {
+            space->fail(R"(give either "space" or "near", which decides the space)");
+        }
+    }
+    if (const Json* at = json.find("at")) {
+        create.at = read_point(*at);
+    }
+    return create;
+}
+
+Action read_destroy_cell_entity(const Json& json, StepContext& context) {
+    const EntityId entity = read_lone_subject(json, context);
+    require_base(entity, json, context);
+    return action::DestroyCellEntity{.entity = entity};
+}
+
+Action read_add_timer(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "after", "every"});
+    const Json* every = json.find("every");
+    return action::AddTimer{.entity = subject_of(json, context),
+                            .after = read_duration(json.at("after")),
+                            .every = every == nullptr ? Duration{} : read_duration(*every)};
+}
+
+Action read_controller(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "slot", "state"});
+    action::Controller controller{.entity = subject_of(json, context),
+                                  .slot = read_integer<std::uint16_t>(json.at("slot"))};
+    if (const Json& state = json.at("state"); !state.is(Json::Kind::null)) {
+        controller.state = read_integer<std::int32_t>(state);
+    }
+    return controller;
+}
+
+Action read_offload(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "to"});
+    return action::Offload{.entity = subject_of(json, context),
+                           .to = read_app(json.at("to"), *context.world)};
+}
+
+template <class What>
+Action read_haunt(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "on"});
+    return What{.entity = subject_of(json, context), .on = read_app(json.at("on"), *context.world)};
+}
+
+std::optional<action::Cut> read_cut(const Json& json) {
+    const Json* x = json.find("x");
+    const Json* z = json.find("z");
+    if (x != nullptr && z != nullptr) {
+        json.last_changed().fail(R"(a border lies at one "x" or one "z"; give only one of them)");
+    }
+    if (x != nullptr) {
+        return action::Cut{.axis = Axis::x, .at = read_coordinate(*x)};
+    }
+    if (z != nullptr) {
+        return action::Cut{.axis = Axis::z, .at = read_coordinate(*z)};
+    }
+    return std::nullopt;
+}
+
+Action read_add_cell(const Json& json, StepContext& context) {
+    allow_keys(json, {"space", "app", "split", "x", "z"});
+    const Json* split = json.find("split");
+    return action::AddCell{.space = read_space_of(json, *context.world),
+                           .app = read_app(json.at("app"), *context.world),
+                           .split = split == nullptr ? no_node : read_app(*split, *context.world),
+                           .cut = read_cut(json)};
+}
+
+Action read_remove_cell(const Json& json, StepContext& context) {
+    allow_keys(json, {"space", "app"});
+    return action::RemoveCell{.space = read_space_of(json, *context.world),
+                              .app = read_app(json.at("app"), *context.world)};
+}
+
+Action read_move_border(const Json& json, StepContext& context) {
+    allow_keys(json, {"space", "app", "x", "z", "edge"});
+    const std::optional<action::Cut> cut = read_cut(json);
+    if (!cut) {
+        json.fail(R"(missing key "x" or "z")");
+    }
+    action::MoveBorder move{.space = read_space_of(json, *context.world),
+                            .app = read_app(json.at("app"), *context.world),
+                            .to = *cut};
+    if (const Json* edge = json.find("edge")) {
+        move.edge = id_at<Side>(read_choice(*edge, "edge", side_names));
+    }
+    return move;
+}
+
+Action read_shut_down_space(const Json& json, StepContext& context) {
+    if (json.is(Json::Kind::text)) {
+        return action::ShutDownSpace{.space = read_space(json, *context.world)};
+    }
+    allow_keys(json, {"space"});
+    return action::ShutDownSpace{.space = read_space_of(json, *context.world)};
+}
+
+// clang-format off
+constexpr auto actions = std::to_array<ActionKind>({
+    {{"move", "Jump to a point, or start walking there"}, read_move},
+    {{"set", "The real changes a property"}, read_set},
+    {{"set_volatile", "The real turns its volatile position updates on or off"}, read_set_volatile},
+    {{"call", "Call a method, whose handler performs the steps in do"}, read_call},
+    {{"on", "The next time that a callback runs, it performs the steps in do"}, read_on},
+    {{"teleport", "Teleport to another entity by its mailbox, or to a point"}, read_teleport},
+    {{"destroy", "The real destroys itself"}, read_subject_only<action::Destroy>},
+    {{"create_cell_entity", "The Base asks for a cell entity"}, read_create_cell_entity},
+    {{"destroy_cell_entity", "The Base asks its cell entity to go"}, read_destroy_cell_entity},
+    {{"add_timer", "The real starts a timer, which calls onTimer"}, read_add_timer},
+    {{"cancel_timers", "The real cancels all its timers"}, read_subject_only<action::CancelTimers>},
+    {{"controller", "The real creates, updates or deletes a ghosted controller"}, read_controller},
+    {{"offload", "Offload now, creating the ghost first if needed"}, read_offload},
+    {{"ghost", "The real adds a haunt now"}, read_haunt<action::Ghost>},
+    {{"unghost", "The real deletes a haunt now"}, read_haunt<action::Unghost>},
+    {{"add_cell", "The manager gives a CellApp a cell in a space"}, read_add_cell},
+    {{"remove_cell", "The manager drains a cell, then removes it"}, read_remove_cell},
+    {{"move_border", "The manager moves one edge of a cell"}, read_move_border},
+    {{"shut_down_space", "The manager shuts a space down"}, read_shut_down_space},
+});
+// clang-format on
+static_assert(actions.size() == std::variant_size_v<Action>);
+
+}  // namespace
+
+std::span<const ActionKind> all_actions() {
+    return actions;
+}
+
+}  // namespace ghostsim::scenarios::format

@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/quantities.hpp>
+#include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/spellings.hpp>
+#include <ghostsim/scenarios/protocols.hpp>
+
+namespace ghostsim::scenarios {
+namespace format {
+namespace {
+
+std::string read_file(const std::filesystem::path& file) {
+    std::error_code ignored;
+    if (std::filesystem::is_directory(file, ignored)) {
+        throw InputError(fmt::format("{}: this is a folder, not a scenario file", file.string()));
+    }
+    std::ifstream stream(file, std::ios::binary);
+    std::string text;
+    std::array<char, 4096> block{};
+    while (stream) {
+        stream.read(block.data(), block.size());
+        text.append(block.data(), stream.gcount());
+        if (text.size() > file_megabytes_max << 20U) {
+            throw InputError(fmt::format("{}: the file is larger than {} MB", file.string(),
+                                         file_megabytes_max));
+        }
+    }
+    if (!stream.eof()) {
+        const std::string cause = std::generic_category().message(errno);
+        throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), cause));
+    }
+    return text;
+}
+
+void apply(const Overrides& overrides, Document& document) {
+    for (const std::string& setting : overrides.settings) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos) {
+            throw InputError(
+                fmt::format("--set {}: expected PATH=VALUE, such as network.drop=0.1", setting));
+        }
+        document.set(setting.substr(0, equals), setting.substr(equals + 1), "--set " + setting);
+    }
+    if (overrides.seed) {
+        document.set("seed", std::to_string(*overrides.seed), "--seed");
+    }
+    if (overrides.protocol) {
+        document.set("protocol", in_quotes(*overrides.protocol),
+                     "--protocol " + *overrides.protocol);
+    }
+    if (overrides.profile) {
+        document.set("profile", in_quotes(*overrides.profile), "--profile " + *overrides.profile);
+    }
+}
+
+void check_version(const Json& json) {
+    if (read_signed(json, 1, INT32_MAX) > format_version) {
+        json.fail(fmt::format("format {} is newer than this version of ghostsim, which reads {}",
+                              json.scalar, format_version));
+    }
+}
+
+const Protocol& read_protocol(const Json* json) {
+    if (json == nullptr) {
+        return *all_protocols().front();
+    }
+    const auto found = std::ranges::find(all_protocols(), json->text(), &Protocol::name);
+    if (found == all_protocols().end()) {
+        fail_unmodelled(
+            *json, fmt::format("a protocol {}; {}", excerpt(json->text()),
+                               hint(json->text(), names_of(all_protocols(), &Protocol::name))));
+    }
+    return **found;
+}
+
+std::size_t read_mutant(const Json& json, const Protocol& protocol) {
+    const std::string name = folded(json.text());
+    std::vector<std::string_view> spellings;
+    for (std::size_t index = 0; index < protocol.switches.size(); ++index) {
+        const SwitchInfo& info = protocol.switches[index];
+        if (name == folded(info.mutant) || name == folded(info.id)) {
+            return index;
+        }
+        spellings.insert(spellings.end(), {info.mutant, info.id});
+    }
+    fail_unknown(json, "mutant", json.text(), spellings);
+}
+
+std::string read_expected_violation(const Json& json) {
+    allow_keys(json, {"violation"});
+    const auto names = names_of(properties::all_properties, &properties::PropertyInfo::name);
+    return std::string(names[read_choice(json.at("violation"), "property", names)]);
+}
+
+std::string read_note(const Json& root, std::string_view key) {
+    const Json* note = root.find(key);
+    return note == nullptr ? "" : note->text();
+}
+
+Scenario read_scenario(const Json& root) {
+    // The version comes first: a newer format explains any key that we do not know.
+    if (const Json* version = root.find("format")) {
+        check_version(*version);
+    }
+    allow_keys(root, {"format", "name", "description", "$schema", "protocol", "profile", "mutants",
+                      "seed", "config", "network", "placement", "spaces", "apps", "entities",
+                      "crowd", "steps", "expect"});
+    const Protocol& protocol = read_protocol(root.find("protocol"));
+    Scenario scenario;
+    scenario.protocol = &protocol;
+    scenario.name = read_note(root, "name");
+    scenario.description = read_note(root, "description");
+    read_note(root, "$schema");
+    if (const Json* profile = root.find("profile")) {
+        scenario.profile = id_at<Profile>(read_choice(*profile, "profile", profile_names));
+    }
+    if (const Json* mutants = root.find("mutants")) {
+        for (const Json* mutant : mutants->one_or_many()) {
+            scenario.mutants.set(read_mutant(*mutant, protocol));
+        }
+    }
+    if (const Json* seed = root.find("seed")) {
+        scenario.seed = read_unsigned(*seed);
+    }
+    scenario.world = read_world(root, protocol);
+    if (const Json* config = root.find("config")) {
+        scenario.world.config = read_config(*config, protocol);
+    }
+    if (const Json* network = root.find("network")) {
+        read_network(*network, scenario);
+    }
+    if (const Json* crowd = root.find("crowd")) {
+        scenario.crowds = read_crowds(*crowd, scenario.world);
+    }
+    if (const Json* steps = root.find("steps")) {
+        scenario.steps = read_steps(*steps, protocol, scenario.world);
+    }
+    if (const Json* expect = root.find("expect")) {
+        scenario.expected_violation = read_expected_violation(*expect);
+    }
+    return scenario;
+}
+
+}  // namespace
+}  // namespace format
+
+Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides) {
+    return parse_scenario(format::read_file(file), file.string(), overrides);
+}
+
+Scenario parse_scenario(std::string_view text, std::string_view source,
+                        const Overrides& overrides) {
+    format::Document document(text, source);
+    format::apply(overrides, document);
+    Scenario scenario = format::read_scenario(document.root());
+    for (const std::string& mutant : overrides.mutants) {
+        const format::Json& name = document.loose_text(mutant, "--mutant " + mutant);
+        scenario.mutants.set(format::read_mutant(name, *scenario.protocol));
+    }
+    return scenario;
+}
+
+}  // namespace ghostsim::scenarios

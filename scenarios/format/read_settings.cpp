@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/quantities.hpp>
+#include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/references.hpp>
+#include <ghostsim/scenarios/format/spellings.hpp>
+
+namespace ghostsim::scenarios::format {
+namespace {
+
+const OptionInfo& option_of(const Json& member, const Protocol& protocol) {
+    std::vector<std::string_view> spellings;
+    for (const OptionInfo& option : protocol.options) {
+        if (member.key == option.name || member.key == shortest_name(option)) {
+            return option;
+        }
+        const bool has_section = member.key.find('/') != std::string::npos;
+        spellings.push_back(has_section ? option.name : shortest_name(option));
+    }
+    for (const OptionInfo& option : protocol.options) {
+        if (option.name.ends_with("/" + member.key)) {
+            member.fail(fmt::format("the engine has several options of this name; did you mean {}?",
+                                    in_quotes(option.name)));
+        }
+    }
+    fail_unknown(member, "option", member.key, spellings);
+}
+
+std::int64_t read_option(const Json& json, const OptionInfo& option) {
+    switch (option.kind) {
+        case OptionKind::flag:
+            return read_flag(json) ? 1 : 0;
+        case OptionKind::duration:
+            return read_duration(json, Duration{option.least}, Duration{option.most}).count();
+        case OptionKind::distance:
+            return read_distance(json, option.least, option.most);
+        case OptionKind::fraction:
+            return read_millionths(json, option.least, option.most);
+        case OptionKind::count:
+            break;
+    }
+    return read_signed(json, option.least, option.most);
+}
+
+void read_latency(const Json& json, sim::LinkQuality& quality) {
+    if (!json.is(Json::Kind::list)) {
+        quality.latency_min = quality.latency_max = read_duration(json);
+        return;
+    }
+    const auto ends = read_tuple(json, 2, "[least, most] or one duration");
+    quality.latency_min = read_duration(*ends[0]);
+    quality.latency_max = read_duration(*ends[1]);
+    if (quality.latency_min > quality.latency_max) {
+        json.last_changed().fail(fmt::format("the least latency, {}, is above the most, {}",
+                                             duration_text(quality.latency_min),
+                                             duration_text(quality.latency_max)));
+    }
+}
+
+sim::LinkQuality read_quality(const Json& json, sim::LinkQuality quality) {
+    if (const Json* latency = json.find("latency")) {
+        read_latency(*latency, quality);
+    }
+    const auto read_chance = [&](std::string_view key, sim::Chance& chance) {
+        if (const Json* given = json.find(key)) {
+            chance.per_million = static_cast<std::uint32_t>(read_millionths(*given));
+        }
+    };
+    read_chance("drop", quality.drop);
+    read_chance("duplicate", quality.duplicate);
+    read_chance("reorder", quality.reorder);
+    return quality;
+}
+
+sim::LinkOverride read_override(const Json& json, const Scenario& scenario) {
+    allow_keys(json, {"from", "to", "latency", "drop", "duplicate", "reorder"});
+    const auto read_end = [&](std::string_view key) {
+        const Json* end = json.find(key);
+        return end == nullptr ? sim::NodeSet{.is_everyone = true}
+                              : read_node_set(*end, scenario.world);
+    };
+    sim::LinkOverride link;
+    link.links.from = read_end("from");
+    link.links.to = read_end("to");
+    link.quality = read_quality(json, scenario.network.quality);
+    return link;
+}
+
+}  // namespace
+
+Config read_config(const Json& json, const Protocol& protocol) {
+    std::map<const OptionInfo*, const Json*> given;
+    for (const Json* member : json.members()) {
+        const Json*& winner = given[&option_of(*member, protocol)];
+        if (winner != nullptr && winner->origin == member->origin) {
+            member->fail("the same option is also given as " + in_quotes(winner->key));
+        }
+        if (winner == nullptr || winner->origin->rank < member->origin->rank) {
+            winner = member;
+        }
+    }
+    Config config;
+    for (const auto& [option, value] : given) {
+        config.emplace(option->name, read_option(*value, *option));
+    }
+    try {
+        protocol.check_config(config);
+    } catch (const InputError& error) {
+        json.last_changed().fail(error.what());
+    }
+    return config;
+}
+
+void read_network(const Json& json, Scenario& scenario) {
+    allow_keys(json, {"level", "latency", "drop", "duplicate", "reorder", "links"});
+    if (const Json* level = json.find("level")) {
+        scenario.level = id_at<sim::NetworkLevel>(read_choice(*level, "level", level_names));
+    }
+    scenario.network.quality = read_quality(json, {});
+    if (const Json* links = json.find("links")) {
+        for (const Json* link : links->items()) {
+            scenario.network.overrides.push_back(read_override(*link, scenario));
+        }
+    }
+}
+
+}  // namespace ghostsim::scenarios::format

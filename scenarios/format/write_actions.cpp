@@ -1,0 +1,166 @@
+#include <ghostsim/model/overloaded.hpp>
+#include <ghostsim/scenarios/format/quantities.hpp>
+#include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/spellings.hpp>
+#include <ghostsim/scenarios/format/write.hpp>
+#include <ghostsim/sim/expect.hpp>
+
+namespace ghostsim::scenarios::format {
+namespace {
+
+std::string half_text(Half half) {
+    return in_quotes(half_names.at(index_of(half)));
+}
+
+ObjectText& add_cut(ObjectText& fields, const action::Cut& cut) {
+    return fields.add(axis_names.at(index_of(cut.axis)), format_metres(cut.at));
+}
+
+/// Visits an Action, and gives its fields.
+class ActionWriter {
+public:
+    ActionWriter(const WorldSpec& world, std::uint32_t depth) : world_(&world), depth_(depth) {}
+
+    [[nodiscard]] std::string write(const Action& action) const {
+        const std::string_view key = all_actions()[action.index()].info.name;
+        return ObjectText().add(key, std::visit(*this, action).str()).str();
+    }
+
+    ObjectText operator()(const action::Move& move) const {
+        return about(move.entity)
+            .add("to", point_text(move.to))
+            .add_if(move.speed != 0, "speed", format_metres(move.speed));
+    }
+
+    ObjectText operator()(const action::Set& set) const {
+        const EntitySpec& entity = world_->entities.at(index_of(set.entity));
+        return about(set.entity)
+            .add("property", in_quotes(entity.properties.at(index_of(set.property)).name))
+            .add("value", set.value);
+    }
+
+    ObjectText operator()(const action::SetVolatile& set) const {
+        return about(set.entity).add("value", set.is_volatile ? "true" : "false");
+    }
+
+    ObjectText operator()(const action::Call& call) const {
+        const Overloaded caller{[](Half half) { return half_text(half); },
+                                [&](NodeId app) { return name(app); }};
+        return with_script(about(call.entity)
+                               .add("name", in_quotes(call.name))
+                               .add("from", std::visit(caller, call.from))
+                               .add_if(call.to != Half::cell, "to", half_text(call.to)),
+                           call.script);
+    }
+
+    ObjectText operator()(const action::On& on) const {
+        return with_script(about(on.entity).add("callback", in_quotes(on.callback)), on.script);
+    }
+
+    ObjectText operator()(const action::Teleport& teleport) const {
+        const bool is_by_mailbox = teleport.near != no_entity;
+        return about(teleport.entity)
+            .add_if(is_by_mailbox, "near", name(teleport.near))
+            .add_if(is_by_mailbox && teleport.app != no_node, "app", name(teleport.app))
+            .add_if(teleport.to.has_value(), "to", point_text(teleport.to.value_or(Point{})))
+            .add_if(teleport.from != Half::cell, "from", half_text(teleport.from));
+    }
+
+    ObjectText operator()(const action::Destroy& destroy) const { return about(destroy.entity); }
+
+    ObjectText operator()(const action::CreateCellEntity& create) const {
+        const bool is_near = create.near != no_entity;
+        return about(create.entity)
+            .add_if(is_near, "near", name(create.near))
+            .add_if(!is_near && create.space != no_space, "space", name(create.space))
+            .add_if(create.at.has_value(), "at", point_text(create.at.value_or(Point{})));
+    }
+
+    ObjectText operator()(const action::DestroyCellEntity& destroy) const {
+        return about(destroy.entity);
+    }
+
+    ObjectText operator()(const action::AddTimer& timer) const {
+        return about(timer.entity)
+            .add("after", duration_text(timer.after))
+            .add_if(timer.every != Duration{}, "every", duration_text(timer.every));
+    }
+
+    ObjectText operator()(const action::CancelTimers& cancel) const { return about(cancel.entity); }
+
+    ObjectText operator()(const action::Controller& controller) const {
+        return about(controller.entity)
+            .add("slot", std::to_string(controller.slot))
+            .add("state", controller.state ? std::to_string(*controller.state) : "null");
+    }
+
+    ObjectText operator()(const action::Offload& offload) const {
+        return about(offload.entity).add("to", name(offload.to));
+    }
+
+    ObjectText operator()(const action::Ghost& ghost) const {
+        return about(ghost.entity).add("on", name(ghost.on));
+    }
+
+    ObjectText operator()(const action::Unghost& unghost) const {
+        return about(unghost.entity).add("on", name(unghost.on));
+    }
+
+    ObjectText operator()(const action::AddCell& add) const {
+        ObjectText fields = about(add.space, add.app);
+        fields.add_if(add.split != no_node, "split", name(add.split));
+        return add.cut ? add_cut(fields, *add.cut) : fields;
+    }
+
+    ObjectText operator()(const action::RemoveCell& remove) const {
+        return about(remove.space, remove.app);
+    }
+
+    ObjectText operator()(const action::MoveBorder& move) const {
+        ObjectText fields = about(move.space, move.app);
+        add_cut(fields, move.to);
+        if (move.edge) {
+            fields.add("edge", in_quotes(side_names.at(index_of(*move.edge))));
+        }
+        return fields;
+    }
+
+    ObjectText operator()(const action::ShutDownSpace& shut_down) const {
+        return ObjectText().add("space", name(shut_down.space));
+    }
+
+private:
+    template <class Id>
+    [[nodiscard]] std::string name(Id id) const {
+        return name_text(id, world_->names);
+    }
+
+    [[nodiscard]] ObjectText about(EntityId entity) const {
+        return ObjectText().add("entity", name(entity));
+    }
+
+    [[nodiscard]] ObjectText about(SpaceId space, NodeId app) const {
+        return ObjectText().add("space", name(space)).add("app", name(app));
+    }
+
+    [[nodiscard]] ObjectText with_script(ObjectText fields, ScriptId id) const {
+        if (id != no_script && !world_->scripts.at(index_of(id)).empty()) {
+            sim::expect(depth_ < depth_max, "no script holds itself");
+            const ActionWriter inner(*world_, depth_ + 1);
+            fields.add("do", list_text(world_->scripts[index_of(id)],
+                                       [&](const Action& action) { return inner.write(action); }));
+        }
+        return fields;
+    }
+
+    const WorldSpec* world_;
+    std::uint32_t depth_;
+};
+
+}  // namespace
+
+std::string action_text(const Action& action, const WorldSpec& world) {
+    return ActionWriter(world, 0).write(action);
+}
+
+}  // namespace ghostsim::scenarios::format
