@@ -3,11 +3,13 @@ project(ghostsim VERSION 0.1.0 LANGUAGES CXX)
 
 option(GHOSTSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GHOSTSIM_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
+option(GHOSTSIM_PRECOMPILE "Precompile the common third-party headers" OFF)
 
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -22,7 +24,7 @@ ghostsim_library(traces FOLDER traces
     PRIVATE nlohmann_json::nlohmann_json)
 ghostsim_library(scenarios FOLDER scenarios
     PUBLIC ghostsim::properties ghostsim::traces
-    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads)
 add_subdirectory(tools)
 
 if(GHOSTSIM_TESTS)

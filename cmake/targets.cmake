@@ -19,6 +19,31 @@ function(ghostsim_configure target)
         -ffp-contract=off)
 endfunction()
 
+# Parsing library headers is most of the cost of a small file, so it is done once for all targets.
+# A missing include does not hide behind this: tools/lint parses every file without it.
+function(ghostsim_precompile name)
+    cmake_parse_arguments(arg "" "" "HEADERS;LIBRARIES" ${ARGN})
+    if(GHOSTSIM_PRECOMPILE)
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+        add_library(ghostsim_precompiled_${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+        ghostsim_configure(ghostsim_precompiled_${name})
+        target_link_libraries(ghostsim_precompiled_${name} PRIVATE
+            Boost::headers fmt::fmt ${arg_LIBRARIES})
+        target_precompile_headers(ghostsim_precompiled_${name} PRIVATE
+            <algorithm> <array> <bitset> <chrono> <deque> <filesystem> <functional> <map> <memory>
+            <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> ${arg_HEADERS})
+    endif()
+endfunction()
+
+function(ghostsim_use_precompiled target name)
+    if(GHOSTSIM_PRECOMPILE)
+        target_precompile_headers(${target} REUSE_FROM ghostsim_precompiled_${name})
+    endif()
+endfunction()
+
+ghostsim_precompile(common
+    HEADERS <boost/container/flat_map.hpp> <boost/container/small_vector.hpp>)
+
 # One library per folder. FLAT leaves the subfolders to libraries of their own.
 function(ghostsim_library name)
     cmake_parse_arguments(arg "FLAT" "FOLDER" "PUBLIC;PRIVATE" ${ARGN})
@@ -31,5 +56,6 @@ function(ghostsim_library name)
     add_library(ghostsim::${name} ALIAS ghostsim_${name})
     set_target_properties(ghostsim_${name} PROPERTIES LINKER_LANGUAGE CXX)
     ghostsim_configure(ghostsim_${name})
+    ghostsim_use_precompiled(ghostsim_${name} common)
     target_link_libraries(ghostsim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

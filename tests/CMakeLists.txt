@@ -1,6 +1,11 @@
 find_package(Catch2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# Optimising the tests' own code would take longer than it saves.
+add_compile_options(-O0 -fno-lto)
+
+ghostsim_precompile(tests HEADERS <ghostsim/tests/support/catch.hpp> LIBRARIES Catch2::Catch2)
+
 add_library(ghostsim_test_main STATIC support/main.cpp)
 ghostsim_configure(ghostsim_test_main)
 target_link_libraries(ghostsim_test_main PUBLIC Catch2::Catch2 rapidcheck)
@@ -14,6 +19,7 @@ function(ghostsim_tests folder)
     endif()
     add_executable(test_${folder} ${sources})
     ghostsim_configure(test_${folder})
+    ghostsim_use_precompiled(test_${folder} tests)
     target_link_libraries(test_${folder} PRIVATE ghostsim_test_main ${ARGN})
     add_test(NAME ${folder} COMMAND test_${folder})
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

@@ -1,0 +1,60 @@
+#include <cstddef>
+#include <map>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include <ghostsim/scenarios/report/campaign_report.hpp>
+#include <ghostsim/traces/write_file.hpp>
+
+namespace ghostsim::report {
+
+std::string_view name_of(Verdict verdict) {
+    if (verdict == Verdict::inconclusive) {
+        return "inconclusive";
+    }
+    return verdict == Verdict::pass ? "pass" : "fail";
+}
+
+Verdict CampaignReport::verdict() const {
+    if (result.failed_runs > 0) {
+        return Verdict::fail;
+    }
+    return was_interrupted || result.runs == 0 ? Verdict::inconclusive : Verdict::pass;
+}
+
+std::uint64_t CampaignReport::migrations() const {
+    return result.stats.offloads + result.stats.teleports;
+}
+
+std::vector<std::string_view> CampaignReport::unreached_probes() const {
+    const std::vector<std::uint64_t>& hits = result.stats.probes;
+    std::vector<std::string_view> unreached;
+    for (std::size_t index = 0; index < result.protocol->probes.size(); ++index) {
+        if (index >= hits.size() || hits[index] == 0) {
+            unreached.push_back(result.protocol->probes[index]);
+        }
+    }
+    return unreached;
+}
+
+std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
+                                          const std::filesystem::path& folder) {
+    std::vector<std::string> paths;
+    std::map<std::string, int> uses;
+    for (const scenarios::Failure& failure : result.failures) {
+        // The seed keeps a campaign from overwriting what an earlier one found.
+        std::string name = fmt::format("{}-seed{}-run{}", failure.violation.property, result.seed,
+                                       failure.first_run);
+        if (const int use = ++uses[name]; use > 1) {
+            name += fmt::format("-{}", use);
+        }
+        const std::filesystem::path file = folder / (name + ".json");
+        traces::write_file(
+            file, [&](std::ostream& out) { out << scenarios::format_scenario(failure.scenario); });
+        paths.push_back(file.string());
+    }
+    return paths;
+}
+
+}  // namespace ghostsim::report

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/scenarios/campaign.hpp>
+
+namespace ghostsim::report {
+
+enum class Verdict : std::uint8_t { pass, fail, inconclusive };
+
+std::string_view name_of(Verdict verdict);
+
+/// A finished campaign, with all that a report needs.
+struct CampaignReport {
+    scenarios::CampaignResult result;
+    bool was_interrupted = false;
+    /// Where each of the result's failures was saved.
+    std::vector<std::string> reproducers;
+
+    /// A campaign that was cut short proves nothing by finding nothing.
+    [[nodiscard]] Verdict verdict() const;
+    /// Reals that arrived somewhere, by offload or by teleport.
+    [[nodiscard]] std::uint64_t migrations() const;
+    [[nodiscard]] std::vector<std::string_view> unreached_probes() const;
+};
+
+/// Writes each failure's scenario into the folder, and returns the paths. Throws InputError.
+std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
+                                          const std::filesystem::path& folder);
+
+}  // namespace ghostsim::report

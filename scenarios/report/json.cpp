@@ -1,0 +1,109 @@
+#include <cstddef>
+#include <utility>
+
+#include <ghostsim/scenarios/report/json.hpp>
+#include <ghostsim/scenarios/report/json_values.hpp>
+#include <ghostsim/scenarios/report/wording.hpp>
+
+namespace ghostsim::report {
+namespace {
+
+template <class Id>
+Json name_or_null(Id id, Id none, const Names& names) {
+    return id == none ? Json() : Json(names.of(id));
+}
+
+Json violation_json(const Violation& violation, const Names& names) {
+    return {{"property", violation.property},
+            {"entity", name_or_null(violation.entity, no_entity, names)},
+            {"node", name_or_null(violation.node, no_node, names)},
+            {"t", violation.t.count()},
+            {"message", violation.message},
+            {"recent_facts", violation.recent_facts}};
+}
+
+Json entity_json(const EntityView& entity, const EntitySpec& spec, const Names& names) {
+    Json ghosts = Json::array();
+    for (const NodeId node : entity.ghosts) {
+        ghosts.push_back(names.of(node));
+    }
+    Json properties = Json::object();
+    for (std::size_t index = 0; index < entity.properties.size(); ++index) {
+        if (const Value& value = entity.properties[index]; !value.empty()) {
+            properties[spec.properties.at(index).name] = Json::parse(value);
+        }
+    }
+    const Json at = entity.at
+                        ? Json::array({scaled(entity.at->x, metre), scaled(entity.at->z, metre)})
+                        : Json();
+    return {{"real", name_or_null(entity.real, no_node, names)},
+            {"ghosts", std::move(ghosts)},
+            {"space", name_or_null(entity.space, no_space, names)},
+            {"at", at},
+            {"base_route", name_or_null(entity.base_route, no_node, names)},
+            {"properties", std::move(properties)}};
+}
+
+Json entities_json(const std::vector<EntityView>& entities, const WorldSpec& world) {
+    // Names are unique, and inserting by key would search all the earlier ones.
+    Json::object_t by_name;
+    by_name.reserve(entities.size());
+    for (std::size_t index = 0; index < entities.size(); ++index) {
+        by_name.emplace_back(world.names.entities.at(index),
+                             entity_json(entities[index], world.entities.at(index), world.names));
+    }
+    return by_name;
+}
+
+Json stats_json(const scenarios::Stats& stats) {
+    Json metrics;
+    for (const scenarios::MetricInfo& metric : scenarios::all_metrics()) {
+        metrics[std::string(metric.name)] = stats.*metric.value;
+    }
+    return metrics;
+}
+
+}  // namespace
+
+std::string replay_json(const Replay& replay) {
+    const scenarios::Outcome& outcome = replay.outcome();
+    Json result{{"scenario", replay.file()},
+                {"verdict", name_of(outcome.passed ? Verdict::pass : Verdict::fail)},
+                {"digest", format_digest(outcome.digest)},
+                {"violations", Json::array()}};
+    for (const Violation& violation : outcome.violations) {
+        result["violations"].push_back(violation_json(violation, replay.world().names));
+    }
+    if (outcome.complaint) {
+        result["error"] = *outcome.complaint;
+    }
+    result["stats"] = stats_json(outcome.stats);
+    result["entities"] = entities_json(outcome.entities, replay.world());
+    return json_line(result);
+}
+
+std::string campaign_json(const CampaignReport& report) {
+    const scenarios::CampaignResult& result = report.result;
+    Json stats{{"runs", result.runs},
+               {"failed_runs", result.failed_runs},
+               {"migrations", report.migrations()}};
+    stats.update(stats_json(result.stats));
+
+    Json failures = Json::array();
+    for (std::size_t index = 0; index < result.failures.size(); ++index) {
+        const scenarios::Failure& failure = result.failures[index];
+        failures.push_back({{"property", failure.violation.property},
+                            {"scenario", report.reproducers.at(index)},
+                            {"message", failure.violation.message},
+                            {"first_run", failure.first_run},
+                            {"runs", failure.run_count}});
+    }
+    return json_line({{"verdict", name_of(report.verdict())},
+                      {"seed", result.seed},
+                      {"digest", format_digest(result.digest)},
+                      {"stats", std::move(stats)},
+                      {"failures", std::move(failures)},
+                      {"unreached_probes", report.unreached_probes()}});
+}
+
+}  // namespace ghostsim::report

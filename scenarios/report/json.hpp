@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include <ghostsim/scenarios/report/campaign_report.hpp>
+#include <ghostsim/scenarios/report/replay.hpp>
+
+// Results for programs: one line of JSON each. docs/commands.md describes the fields.
+
+namespace ghostsim::report {
+
+std::string replay_json(const Replay& replay);
+
+/// Holds nothing that depends on the machine or on the number of threads.
+std::string campaign_json(const CampaignReport& report);
+
+}  // namespace ghostsim::report

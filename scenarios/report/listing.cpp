@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <iterator>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/protocols.hpp>
+#include <ghostsim/scenarios/report/json_values.hpp>
+#include <ghostsim/scenarios/report/listing.hpp>
+#include <ghostsim/scenarios/report/scenario_search.hpp>
+#include <ghostsim/scenarios/report/wording.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/scenarios/stats.hpp>
+
+namespace ghostsim::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Objects that all have the same keys.
+using Rows = std::vector<Json>;
+
+struct Subject {
+    const Protocol* protocol;
+    fs::path source_folder;
+};
+
+template <class Items, class ToRow>
+Rows rows_of(const Items& items, ToRow to_row) {
+    Rows rows;
+    rows.reserve(items.size());
+    for (const auto& item : items) {
+        rows.push_back(to_row(item));
+    }
+    return rows;
+}
+
+Rows protocol_rows(const Subject& /*subject*/) {
+    return rows_of(scenarios::all_protocols(), [](const Protocol* protocol) {
+        return Json{{"name", protocol->name}, {"summary", protocol->summary}};
+    });
+}
+
+Rows property_rows(const Subject& /*subject*/) {
+    return rows_of(properties::all_properties, [](const properties::PropertyInfo& property) {
+        return Json{{"name", property.name}, {"holds_when", property.holds_when}};
+    });
+}
+
+Rows mutant_rows(const Subject& subject) {
+    return rows_of(subject.protocol->switches, [](const SwitchInfo& rule) {
+        return Json{{"id", rule.id},
+                    {"name", rule.mutant},
+                    {"kind", rule.kind == SwitchKind::repair ? "repair" : "guard"},
+                    {"turns_off", rule.summary}};
+    });
+}
+
+Rows probe_rows(const Subject& subject) {
+    return rows_of(subject.protocol->probes,
+                   [](std::string_view name) { return Json{{"name", name}}; });
+}
+
+/// As a scenario would have it.
+Json option_value(OptionKind kind, std::int64_t value) {
+    constexpr std::int64_t million = 1'000'000;
+    switch (kind) {
+        case OptionKind::flag:
+            return value != 0;
+        case OptionKind::duration:
+            return scaled(value, million).dump() + "s";
+        case OptionKind::distance:
+            return scaled(value, metre);
+        case OptionKind::fraction:
+            return scaled(value, million);
+        case OptionKind::count:
+            break;
+    }
+    return value;
+}
+
+Rows option_rows(const Subject& subject) {
+    return rows_of(subject.protocol->options, [](const OptionInfo& option) {
+        return Json{{"name", option.name},
+                    {"default", option_value(option.kind, option.fallback)},
+                    {"min", option_value(option.kind, option.least)},
+                    {"max", option_value(option.kind, option.most)},
+                    {"summary", option.summary}};
+    });
+}
+
+Rows step_rows(const Subject& /*subject*/) {
+    return rows_of(scenarios::all_steps(), [](const scenarios::StepInfo& step) {
+        return Json{{"name", step.name}, {"summary", step.summary}};
+    });
+}
+
+Rows scenario_rows(const Subject& subject) {
+    Rows rows;
+    for (const char* folder : {"scenarios/library", "scenarios/findings"}) {
+        for (const fs::path& file : scenario_files(subject.source_folder / folder)) {
+            if (fs::is_regular_file(file)) {
+                rows.push_back({{"scenario", fs::proximate(file).string()},
+                                {"name", scenarios::load_scenario(file).name}});
+            }
+        }
+    }
+    if (rows.empty()) {
+        throw InputError(fmt::format("the bundled scenarios are no longer in {}",
+                                     subject.source_folder.string()));
+    }
+    return rows;
+}
+
+Rows metric_rows(const Subject& /*subject*/) {
+    return rows_of(scenarios::all_metrics(), [](const scenarios::MetricInfo& metric) {
+        return Json{{"name", metric.name}, {"summary", metric.summary}};
+    });
+}
+
+Rows event_rows(const Subject& /*subject*/) {
+    return rows_of(all_events(), [](const EventInfo& event) {
+        Json fields = Json::array();
+        for (std::string_view keys : {event.name_key, event.peer_key, event.other_keys}) {
+            while (!keys.empty()) {
+                const std::string_view key = keys.substr(0, keys.find(' '));
+                fields.push_back(key);
+                keys.remove_prefix(std::min(keys.size(), key.size() + 1));
+            }
+        }
+        return Json{{"name", event.name}, {"fields", fields}};
+    });
+}
+
+struct Topic {
+    std::string_view name;
+    Rows (*rows)(const Subject&);
+};
+
+constexpr auto topics = std::to_array<Topic>({
+    {"protocols", protocol_rows},
+    {"properties", property_rows},
+    {"mutants", mutant_rows},
+    {"probes", probe_rows},
+    {"options", option_rows},
+    {"steps", step_rows},
+    {"scenarios", scenario_rows},
+    {"metrics", metric_rows},
+    {"events", event_rows},
+});
+
+const Protocol* protocol_named(const std::optional<std::string>& name) {
+    std::vector<std::string_view> known;
+    for (const Protocol* protocol : scenarios::all_protocols()) {
+        if (!name || protocol->name == *name) {
+            return protocol;
+        }
+        known.push_back(protocol->name);
+    }
+    throw InputError(fmt::format("there is no protocol \"{}\"; choose from: {}", name.value_or(""),
+                                 fmt::join(known, ", ")));
+}
+
+std::string cell_text(const Json& value) {
+    if (value.is_array()) {
+        return fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), ", "));
+    }
+    return value.is_string() ? printable(value.get<std::string>()) : value.dump();
+}
+
+std::string table_text(const Rows& rows) {
+    if (rows.empty()) {
+        return {};
+    }
+    std::vector<std::vector<std::string>> lines(1);
+    for (const auto& column : rows.front().items()) {
+        lines.front().push_back(column.key());
+    }
+    for (const Json& row : rows) {
+        std::ranges::transform(row, std::back_inserter(lines.emplace_back()), cell_text);
+    }
+    std::vector<std::size_t> widths(lines.front().size());
+    for (const std::vector<std::string>& cells : lines) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            widths[column] = std::max(widths[column], cells[column].size());
+        }
+    }
+    std::string text;
+    for (const std::vector<std::string>& cells : lines) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            text += fmt::format("{:<{}}  ", cells[column], widths[column]);
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<std::string> list_topics() {
+    std::vector<std::string> names(topics.size());
+    std::ranges::transform(topics, names.begin(), &Topic::name);
+    return names;
+}
+
+std::string listing(std::string_view topic, const ListOptions& options) {
+    const auto* const found = std::ranges::find(topics, topic, &Topic::name);
+    if (found == topics.end()) {
+        throw InputError(fmt::format("cannot list \"{}\"; choose from: {}", topic,
+                                     fmt::join(list_topics(), ", ")));
+    }
+    const Rows rows = found->rows(
+        {.protocol = protocol_named(options.protocol), .source_folder = options.source_folder});
+    return options.format == ListFormat::json ? json_line(rows) : table_text(rows);
+}
+
+}  // namespace ghostsim::report

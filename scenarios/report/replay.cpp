@@ -1,0 +1,79 @@
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <ghostsim/scenarios/report/replay.hpp>
+
+namespace ghostsim::report {
+namespace {
+
+constexpr std::size_t milestones_max = 16;
+
+bool is_milestone(Event event) {
+    switch (event) {
+        case Event::real_gain:
+        case Event::real_lose:
+        case Event::ghost_create:
+        case Event::ghost_delete:
+        case Event::base_route:
+        case Event::script_error:
+        case Event::cell_add:
+        case Event::cell_retire:
+        case Event::cell_delete:
+        case Event::node_crash:
+            return true;
+        default:
+            return false;
+    }
+}
+
+struct Recorder final : FactSink {
+    void on(const Fact& fact) override {
+        if (keeps_all) {
+            all.push_back(fact);
+        }
+        const bool is_of_crowd = fact.entity != no_entity && index_of(fact.entity) >= listed_count;
+        if (is_milestone(fact.event) && !is_of_crowd) {
+            // One more than is shown, which tells whether any were left out.
+            if (latest.size() > milestones_max) {
+                latest.pop_front();
+            }
+            latest.push_back(fact);
+        }
+    }
+
+    bool keeps_all = false;
+    std::size_t listed_count = 0;
+    std::vector<Fact> all;
+    std::deque<Fact> latest;
+};
+
+Milestones milestones_since(Time start, std::deque<Fact> latest) {
+    std::erase_if(latest, [start](const Fact& fact) { return fact.t < start; });
+    const bool omits_earlier = latest.size() > milestones_max;
+    if (omits_earlier) {
+        latest.pop_front();
+    }
+    return {.facts = std::move(latest), .omits_earlier = omits_earlier};
+}
+
+}  // namespace
+
+Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& overrides, Keep keep)
+    : file_(file.string()),
+      scenario_(scenarios::load_scenario(file, overrides)),
+      world_(scenarios::populated_world(scenario_)) {
+    Recorder recorder;
+    recorder.keeps_all = keep == Keep::whole_trace;
+    recorder.listed_count = scenario_.world.entities.size();
+    outcome_ = scenarios::run(scenario_, {.observer = &recorder});
+
+    milestones_ = milestones_since(outcome_.start, std::move(recorder.latest));
+    trace_.title = scenario_.name.empty() ? file.filename().string() : scenario_.name;
+    trace_.names = world_.names;
+    trace_.start = outcome_.start;
+    trace_.facts = std::move(recorder.all);
+    trace_.violations = outcome_.violations;
+}
+
+}  // namespace ghostsim::report

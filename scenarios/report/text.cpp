@@ -1,0 +1,251 @@
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/report/text.hpp>
+#include <ghostsim/scenarios/report/wording.hpp>
+#include <ghostsim/traces/sentence.hpp>
+
+namespace ghostsim::report {
+namespace {
+
+constexpr std::size_t entities_shown_max = 8;
+constexpr std::size_t violations_shown_max = 10;
+constexpr std::size_t line_width = 100;
+
+/// One line, whatever the names in it hold.
+template <class... Args>
+std::string line(fmt::format_string<Args...> format, Args&&... args) {
+    return printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';
+}
+
+/// Indented, between commas, on as many lines as it takes.
+std::string wrapped_list(const std::vector<std::string_view>& items) {
+    std::string text;
+    std::string current = " ";
+    for (const std::string_view item : items) {
+        if (current.size() + item.size() + 2 > line_width) {
+            text += line("{}", std::exchange(current, " "));
+        }
+        current += fmt::format(" {},", item);
+    }
+    current.pop_back();
+    return text + line("{}", current);
+}
+
+std::string heading(const Replay& replay) {
+    const scenarios::Scenario& scenario = replay.scenario();
+    std::vector<std::string> parts{
+        std::string(scenario.protocol->name),
+        scenario.profile == scenarios::Profile::stock ? "stock profile" : "repaired profile"};
+    for (std::size_t index = 0; index < scenario.protocol->switches.size(); ++index) {
+        if (scenario.mutants.test(index)) {
+            parts.push_back(fmt::format("mutant {}", scenario.protocol->switches[index].mutant));
+        }
+    }
+    parts.push_back(fmt::format("seed {}", scenario.seed));
+    return line("{} ({})", replay.trace().title, fmt::join(parts, ", "));
+}
+
+std::string milestones_text(const Replay& replay) {
+    const Milestones& milestones = replay.milestones();
+    if (milestones.facts.empty()) {
+        return {};
+    }
+    std::string text = milestones.omits_earlier
+                           ? "\nWhat happened last (--trace keeps everything):\n"
+                           : "\nWhat happened:\n";
+    for (const Fact& fact : milestones.facts) {
+        text += line("  {:>9}  {}", sim::format_time(fact.t),
+                     traces::sentence(fact, replay.world().names));
+    }
+    return text;
+}
+
+std::string whereabouts(const EntityView& entity, const Names& names) {
+    std::string text = "has no real";
+    if (entity.real != no_node) {
+        text = fmt::format("is real on {}", names.of(entity.real));
+    }
+    if (entity.at && entity.space != no_space) {
+        text += fmt::format(" at {} in {}", format_point(*entity.at), names.of(entity.space));
+    }
+    std::vector<std::string_view> hosts(entity.ghosts.size());
+    std::ranges::transform(entity.ghosts, hosts.begin(),
+                           [&](NodeId node) { return std::string_view(names.of(node)); });
+    text += hosts.empty() ? "; no ghosts"
+                          : fmt::format("; {} on {}", hosts.size() == 1 ? "a ghost" : "ghosts",
+                                        fmt::join(hosts, ", "));
+    if (entity.base_route != no_node) {
+        text += fmt::format("; its Base routes to {}", names.of(entity.base_route));
+    }
+    return text;
+}
+
+std::string ending_text(const Replay& replay) {
+    const Names& names = replay.world().names;
+    const std::vector<EntityView>& entities = replay.outcome().entities;
+    const std::size_t shown =
+        std::min({entities.size(), replay.scenario().world.entities.size(), entities_shown_max});
+    const Time end{replay.outcome().stats.simulated_us};
+    std::string text = '\n' + line("At the end, {}:", sim::format_time(end));
+    for (std::size_t index = 0; index < shown; ++index) {
+        text += line("  {} {}", names.entities[index], whereabouts(entities[index], names));
+    }
+    if (shown < entities.size()) {
+        text += line("  {} of the {} entities {} not shown; --json has them all",
+                     entities.size() - shown, entities.size(),
+                     entities.size() - shown == 1 ? "is" : "are");
+    }
+    return text;
+}
+
+std::string traffic_text(const scenarios::Stats& stats) {
+    return line("Moves:    {}, {}, {}", counted(stats.offloads, "offload"),
+                counted(stats.teleports, "teleport"), counted(stats.bounces, "bounce")) +
+           line("Messages: {} work, {} housekeeping; {} resent, {} buffered, {} forwarded",
+                fmt::group_digits(stats.messages), fmt::group_digits(stats.housekeeping),
+                fmt::group_digits(stats.resends), fmt::group_digits(stats.messages_stored),
+                fmt::group_digits(stats.messages_forwarded)) +
+           line("Network:  {}; {} lost, {} duplicated, {} reordered",
+                counted(stats.packets, "packet"), fmt::group_digits(stats.packets_dropped),
+                fmt::group_digits(stats.packets_duplicated),
+                fmt::group_digits(stats.packets_reordered));
+}
+
+std::string verdict_text(const Replay& replay) {
+    const auto& expected = replay.scenario().expected_violation;
+    if (!replay.outcome().passed) {
+        return line("FAIL: {}", replay.file());
+    }
+    if (expected) {
+        return line("PASS: {} is violated, as the scenario expects", *expected);
+    }
+    std::vector<std::string_view> names(properties::all_properties.size());
+    std::ranges::transform(properties::all_properties, names.begin(),
+                           &properties::PropertyInfo::name);
+    return line("PASS: all {} properties hold", names.size()) + wrapped_list(names);
+}
+
+std::string per_second(std::uint64_t count, std::chrono::duration<double> elapsed) {
+    const double rate = elapsed.count() > 0 ? static_cast<double>(count) / elapsed.count() : 0;
+    return fmt::format("{}", fmt::group_digits(static_cast<std::uint64_t>(std::llround(rate))));
+}
+
+std::string failure_text(const scenarios::Failure& failure, const std::string& file,
+                         std::string_view program) {
+    const std::string picture = std::filesystem::path(file).replace_extension("svg").string();
+    return violation_text(failure.violation) +
+           line("  Seen in {}, first in run {}; the reproducer has {}.",
+                counted(failure.run_count, "run"), failure.first_run,
+                counted(failure.scenario.steps.size(), "step")) +
+           line("  Replay: {} run {}", shell_word(program), shell_word(file)) +
+           line("  Draw:   {} render {} -o {}", shell_word(program), shell_word(file),
+                shell_word(picture));
+}
+
+std::string probes_text(const CampaignReport& report) {
+    const std::size_t total = report.result.protocol->probes.size();
+    const std::vector<std::string_view> unreached = report.unreached_probes();
+    if (unreached.empty()) {
+        return line("Probes:   all {} reached", total);
+    }
+    return line("Probes:   {} of {} reached; never reached:", total - unreached.size(), total) +
+           wrapped_list(unreached);
+}
+
+std::string verdict_text(const CampaignReport& report) {
+    const scenarios::CampaignResult& result = report.result;
+    const std::string runs = counted(result.runs, "run");
+    if (report.verdict() == Verdict::fail) {
+        return line("FAIL: {} of {} failed, in {}", fmt::group_digits(result.failed_runs), runs,
+                    counted(result.failures.size(), "way"));
+    }
+    if (report.verdict() == Verdict::inconclusive) {
+        return line("INCONCLUSIVE: stopped after {}, with no violation so far", runs);
+    }
+    return line("PASS: all {} properties hold in {}", properties::all_properties.size(), runs);
+}
+
+}  // namespace
+
+std::string violation_text(const Violation& violation, bool is_expected) {
+    std::string text = line("{} {}: {}", is_expected ? "Expected violation of" : "Violation of",
+                            violation.property, violation.message);
+    for (const std::string& fact : violation.recent_facts) {
+        text += line("    {}", fact);
+    }
+    return text;
+}
+
+std::string findings_text(const Replay& replay) {
+    const scenarios::Outcome& outcome = replay.outcome();
+    const std::size_t shown = std::min(outcome.violations.size(), violations_shown_max);
+    std::string text;
+    for (std::size_t index = 0; index < shown; ++index) {
+        const Violation& violation = outcome.violations[index];
+        text +=
+            violation_text(violation, violation.property == replay.scenario().expected_violation);
+    }
+    if (shown < outcome.violations.size()) {
+        text += line("... and {}; --json has them all",
+                     counted(outcome.violations.size() - shown, "more violation"));
+    }
+    if (outcome.complaint) {
+        text += printable(*outcome.complaint, "\n") + '\n';
+    }
+    return text;
+}
+
+std::string account_text(const Replay& replay) {
+    const std::string findings = findings_text(replay);
+    return heading(replay) + milestones_text(replay) + ending_text(replay) + '\n' +
+           traffic_text(replay.outcome().stats) +
+           line("Digest:   {}", format_digest(replay.outcome().digest)) + '\n' +
+           (findings.empty() ? "" : findings + '\n') + verdict_text(replay);
+}
+
+std::string brief_text(const Replay& replay) {
+    const auto& expected = replay.scenario().expected_violation;
+    if (!replay.outcome().passed) {
+        return line("FAIL  {}", replay.file()) + findings_text(replay);
+    }
+    return expected ? line("pass  {} (violates {}, as expected)", replay.file(), *expected)
+                    : line("pass  {}", replay.file());
+}
+
+std::string progress_text(const scenarios::CampaignProgress& progress) {
+    return fmt::format("{:.0f} s: {}, {} failed, {} work messages/s", progress.elapsed.count(),
+                       counted(progress.runs, "run"), fmt::group_digits(progress.failed_runs),
+                       per_second(progress.messages, progress.elapsed));
+}
+
+std::string speed_text(const scenarios::CampaignResult& result) {
+    return line("Speed:    {} runs/s, {} work messages/s, {} housekeeping messages/s over {:.1f} s",
+                per_second(result.runs, result.elapsed),
+                per_second(result.stats.messages, result.elapsed),
+                per_second(result.stats.housekeeping, result.elapsed), result.elapsed.count());
+}
+
+std::string campaign_text(const CampaignReport& report, std::string_view program) {
+    const scenarios::CampaignResult& result = report.result;
+    std::string text;
+    for (std::size_t index = 0; index < result.failures.size(); ++index) {
+        text += failure_text(result.failures[index], report.reproducers.at(index), program) + '\n';
+    }
+    return text +
+           line("Campaign: {} of {} from seed {}, with {}", counted(result.runs, "run"),
+                result.protocol->name, result.seed, counted(report.migrations(), "migration")) +
+           traffic_text(result.stats) + speed_text(result) +
+           line("Digest:   {}", format_digest(result.digest)) + probes_text(report) + '\n' +
+           verdict_text(report);
+}
+
+}  // namespace ghostsim::report

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/traces/render.hpp>
+
+// What the command line asked for. Each `execute` throws InputError for bad input.
+
+namespace ghostsim::cli {
+
+enum class ExitStatus : std::uint8_t {
+    pass = 0,
+    fail = 1,
+    bad_input = 2,
+    inconclusive = 3,
+    /// EX_SOFTWARE of sysexits.h.
+    own_bug = 70,
+};
+
+struct ResultFormats {
+    bool is_json = false;
+    std::optional<std::string> junit_file;
+};
+
+struct RunCommand {
+    std::vector<std::string> paths;
+    std::optional<std::string> trace_file;
+    scenarios::Overrides overrides;
+    ResultFormats formats;
+};
+
+struct FuzzCommand {
+    std::optional<std::string> model_file;
+    std::optional<std::uint64_t> runs;
+    std::optional<Duration> time;
+    std::optional<std::uint64_t> jobs;
+    std::string out_folder = "ghostsim-failures";
+    scenarios::Overrides overrides;
+    ResultFormats formats;
+    /// What the user typed to start ghostsim, for the commands that the summary suggests.
+    std::string program;
+};
+
+struct RenderCommand {
+    std::string input_file;
+    std::string output_file;
+    traces::RenderOptions options;
+    scenarios::Overrides overrides;
+};
+
+struct ListCommand {
+    std::string topic;
+    std::optional<std::string> protocol;
+    bool is_json = false;
+};
+
+ExitStatus execute(const RunCommand& command);
+ExitStatus execute(const FuzzCommand& command);
+ExitStatus execute(const RenderCommand& command);
+ExitStatus execute(const ListCommand& command);
+
+}  // namespace ghostsim::cli

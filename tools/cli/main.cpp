@@ -1,0 +1,240 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <exception>
+#include <limits>
+#include <new>
+#include <sstream>
+#include <utility>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <ghostsim/scenarios/report/listing.hpp>
+#include <ghostsim/tools/cli/commands.hpp>
+#include <ghostsim/tools/cli/console.hpp>
+
+namespace ghostsim::cli {
+namespace {
+
+constexpr std::uint64_t jobs_max = 1024;
+constexpr std::uint64_t number_max = std::numeric_limits<std::uint64_t>::max();
+
+// CLI11's own conversion would read "010" as 8, and "-1" as the greatest number.
+CLI::Option* add_number(CLI::App& app, const std::string& flag, std::optional<std::uint64_t>& value,
+                        std::uint64_t least, std::uint64_t most, const std::string& help) {
+    const auto parse = [flag, &value, least, most](const std::string& text) {
+        std::uint64_t number = 0;
+        const char* const last = text.data() + text.size();
+        const auto [end, error] = std::from_chars(text.data(), last, number);
+        if (error != std::errc() || end != last || number < least || number > most) {
+            throw CLI::ValidationError(
+                flag, fmt::format("\"{}\" is not a whole number from {} to {}", text, least, most));
+        }
+        value = number;
+    };
+    return app.add_option_function<std::string>(flag, parse, help)->type_name("N");
+}
+
+Duration parse_duration(const std::string& flag, const std::string& text) {
+    using Unit = std::pair<std::string_view, double>;
+    constexpr auto units = std::to_array<Unit>(
+        {{"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"min", 60e6}, {"h", 3600e6}});
+    constexpr double microseconds_max = 1e15;
+
+    double amount = -1;
+    const char* const last = text.data() + text.size();
+    const char* const end = std::from_chars(text.data(), last, amount).ptr;
+    const auto* const unit = std::ranges::find(units, std::string_view(end, last), &Unit::first);
+    if (unit != units.end() && amount >= 0 && amount * unit->second <= microseconds_max) {
+        return Duration{std::llround(amount * unit->second)};
+    }
+    throw CLI::ValidationError(
+        flag,
+        fmt::format("\"{}\" is not a duration with a unit, such as 250ms, 30s, 15min or 2h", text));
+}
+
+void add_duration(CLI::App& app, const std::string& flag, std::optional<Duration>& value,
+                  const std::string& help) {
+    const auto parse = [flag, &value](const std::string& text) {
+        value = parse_duration(flag, text);
+    };
+    app.add_option_function<std::string>(flag, parse, help)->type_name("DURATION");
+}
+
+void add_overrides(CLI::App& app, scenarios::Overrides& overrides, const std::string& seed_help) {
+    const std::string group = "Overriding the scenario";
+    add_number(app, "--seed", overrides.seed, 0, number_max, seed_help)->group(group);
+    app.add_option("--protocol", overrides.protocol, "See `list protocols`")
+        ->type_name("NAME")
+        ->group(group);
+    app.add_option("--profile", overrides.profile, "repaired, or stock with the original defects")
+        ->type_name("NAME")
+        ->group(group);
+    app.add_option("--mutant", overrides.mutants, "Turn a rule off; see `list mutants`. Repeatable")
+        ->type_name("ID")
+        ->allow_extra_args(false)
+        ->group(group);
+    app.add_option("--set", overrides.settings, "Such as network.drop=0.1. Repeatable")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false)
+        ->group(group);
+}
+
+void add_formats(CLI::App& app, ResultFormats& formats) {
+    app.add_flag("--json", formats.is_json, "Print the result as JSON");
+    app.add_option("--junit", formats.junit_file, "Also write the result as JUnit XML")
+        ->type_name("FILE");
+}
+
+CLI::App* add_command(CLI::App& parent, RunCommand& command) {
+    CLI::App& app = *parent.add_subcommand("run", "Replay scenarios and check every property");
+    app.add_option("SCENARIO", command.paths, "Files, or folders to search for .json files")
+        ->type_name("")
+        ->required();
+    app.add_option("--trace", command.trace_file, "Keep the trace of one scenario")
+        ->type_name("FILE");
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Decides the network's luck");
+    return app.footer(R"(Examples:
+  ghostsim run scenarios/library/basics/border_crossing.json --set network.drop=0.3
+  ghostsim run scenarios/library --junit results.xml
+  ghostsim run mine.json --mutant MUT-4 --trace mine.jsonl)");
+}
+
+CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
+    CLI::App& app = *parent.add_subcommand("fuzz", "Generate runs, and save each kind of failure");
+    app.add_option("SCENARIO", command.model_file, "Keep its config and geometry; vary the rest")
+        ->type_name("");
+    add_number(app, "--runs", command.runs, 1, number_max, "Stop after this many runs");
+    add_duration(app, "--time", command.time, "Stop after this long; without --runs, 10s");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    app.add_option("--strategy", "swarm: each run has its own mix of actions and faults")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"swarm"}));
+    app.add_option("--out", command.out_folder, "Where reproducers go")
+        ->type_name("DIR")
+        ->capture_default_str();
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Decides every run; by default a fresh one");
+    return app.footer(R"(Ctrl-C ends the campaign and keeps what it has found.
+
+Examples:
+  ghostsim fuzz --time 60s
+  ghostsim fuzz --profile stock --runs 5000 --seed 1
+  ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
+}
+
+CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
+    CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
+    app.add_option("TRACE_OR_SCENARIO", command.input_file, "A trace from `run`, or a scenario")
+        ->type_name("")
+        ->required();
+    app.add_option("-o,--output", command.output_file, "The picture: .svg, .png or .dot")
+        ->type_name("FILE")
+        ->required();
+    const auto set_view = [&command](const std::string& name) {
+        command.options.view = name == "states" ? traces::View::states : traces::View::sequence;
+    };
+    app.add_option_function<std::string>(
+           "--view", set_view, "Messages between nodes (the default), or the state machine walked")
+        ->type_name("VIEW")
+        ->check(CLI::IsMember({"sequence", "states"}));
+    app.add_option("--entity", command.options.entity, "Draw only what concerns this entity")
+        ->type_name("NAME");
+    add_duration(app, "--from", command.options.from, "Draw nothing before this simulated time");
+    add_duration(app, "--until", command.options.until, "Draw nothing after this simulated time");
+    add_overrides(app, command.overrides, "Decides the network's luck");
+    return app.footer(R"(Examples:
+  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim render mine.jsonl --view states --entity hero -o states.png
+  ghostsim render mine.jsonl --from 8s --until 8.5s -o detail.svg)");
+}
+
+CLI::App* add_command(CLI::App& parent, ListCommand& command) {
+    CLI::App& app = *parent.add_subcommand("list", "List what scenarios and flags can name");
+    app.add_option("WHAT", command.topic)
+        ->type_name("")
+        ->required()
+        ->check(CLI::IsMember(report::list_topics()));
+    app.add_option("--protocol", command.protocol, "Whose mutants, probes or options")
+        ->type_name("NAME");
+    app.add_flag("--json", command.is_json, "Print the list as JSON");
+    return app.footer(R"(Examples:
+  ghostsim list mutants
+  ghostsim list options --json)");
+}
+
+ExitStatus parse_and_execute(int argc, char** argv) {
+    CLI::App app("Replays, fuzzes and draws entity migration between game servers.", "ghostsim");
+    app.set_version_flag("--version", "ghostsim " GHOSTSIM_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(R"(Examples:
+  ghostsim run scenarios/library/basics/border_crossing.json
+  ghostsim fuzz --profile stock --time 10s
+  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim fuzz --help
+
+Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in ghostsim.)");
+
+    RunCommand run;
+    FuzzCommand fuzz{.program = argv[0]};
+    RenderCommand render;
+    ListCommand list;
+    const CLI::App* const run_app = add_command(app, run);
+    const CLI::App* const fuzz_app = add_command(app, fuzz);
+    const CLI::App* const render_app = add_command(app, render);
+    const CLI::App* const list_app = add_command(app, list);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        std::ostringstream answer;
+        app.exit(request, answer);
+        print_result(answer.str());
+        return ExitStatus::pass;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}\nAdd --help to see the usage.", error.what()));
+    }
+
+    if (run_app->parsed()) {
+        return execute(run);
+    }
+    if (fuzz_app->parsed()) {
+        return execute(fuzz);
+    }
+    if (render_app->parsed()) {
+        return execute(render);
+    }
+    if (list_app->parsed()) {
+        return execute(list);
+    }
+    std::cerr << app.help();
+    return ExitStatus::bad_input;
+}
+
+ExitStatus execute_or_explain(int argc, char** argv) {
+    try {
+        return parse_and_execute(argc, argv);
+    } catch (const InputError& error) {
+        print_error(error.what());
+        return ExitStatus::bad_input;
+    } catch (const std::bad_alloc&) {
+        print_error("out of memory");
+        return ExitStatus::inconclusive;
+    } catch (const std::exception& error) {
+        print_error(fmt::format(
+            "internal error: {}\nThis is a bug in ghostsim, not a finding about the protocol. "
+            "Please report it, with the command and its input.",
+            error.what()));
+        return ExitStatus::own_bug;
+    }
+}
+
+}  // namespace
+}  // namespace ghostsim::cli
+
+int main(int argc, char** argv) {
+    return static_cast<int>(ghostsim::cli::execute_or_explain(argc, argv));
+}
