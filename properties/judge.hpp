@@ -24,13 +24,17 @@ public:
 
     void on(const Fact& fact) override;
 
-    /// In the order found, and at most one for each property and entity.
+    /// In the order found: at most one for each property and entity, and a few for each property.
     [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
 
     /// The checkers' books, which are part of the world's state.
     void serialise(sim::Writer& writer) const;
 
 private:
+    struct Books;
+
+    const Names* names_;
+    std::unique_ptr<Books> books_;
     std::vector<Violation> violations_;
 };
 

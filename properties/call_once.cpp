@@ -1,0 +1,133 @@
+#include <algorithm>
+
+#include <ghostsim/properties/call_once.hpp>
+#include <ghostsim/properties/log_words.hpp>
+
+namespace ghostsim::properties {
+
+void CallOnce::Page::remember(Remembered call) {
+    ensure_entry(remembered, &Remembered::id, call.id) = call;
+    if (remembered.size() > remembered_max) {
+        forgotten_id = std::max(forgotten_id, remembered.front().id);
+        remembered.erase(remembered.begin());
+    }
+}
+
+void CallOnce::Page::release(Promise promise) {
+    const auto is_released = [&](const Call& call) { return call.promise == promise; };
+    for (const Call& call : owed) {
+        if (is_released(call)) {
+            remember({.id = call.id});
+        }
+    }
+    owed.erase(std::ranges::remove_if(owed, is_released).begin(), owed.end());
+}
+
+void CallOnce::on(const Fact& fact, const Census& census, const Report& report) {
+    switch (fact.event) {
+        case Event::call_send:
+            on_send(fact, census);
+            break;
+        case Event::call_run:
+            on_run(fact, report);
+            break;
+        case Event::real_gain:
+            on_gain(fact, census);
+            break;
+        case Event::real_lose:
+            if (fact.name == cause::destroy) {
+                pages_.edit(fact.entity).release(Promise::real_lives);
+                pages_.edit(fact.entity).release(Promise::route_lasts);
+            }
+            break;
+        case Event::route_expire:
+            pages_.edit(fact.entity).release(Promise::route_lasts);
+            pages_.edit(fact.entity).expired_version = census[fact.entity].version;
+            break;
+        case Event::callback:
+            if (fact.name == callback::on_create_cell_failure) {
+                pages_.edit(fact.entity).release(Promise::creation_succeeds);
+            }
+            break;
+        default:
+            check_at_rest(fact.t, report);
+            break;
+    }
+}
+
+void CallOnce::on_send(const Fact& fact, const Census& census) {
+    if (fact.id == 0) {
+        return;
+    }
+    Page& page = pages_.edit(fact.entity);
+    page.last_sent_id = std::max(page.last_sent_id, fact.id);
+    const auto owe = [&](Promise promise) {
+        page.owed.push_back({fact.id, promise, {fact.name}, {fact.node}, {fact.t}});
+    };
+
+    const Whereabouts& entity = census[fact.entity];
+    const bool has_no_real =
+        entity.life == Life::destroyed || (entity.life == Life::unborn && census.logs_reals());
+    const bool is_by_mailbox = fact.route == route::mailbox;
+    const bool is_mailbox_stale =
+        is_by_mailbox && fact.version != no_version &&
+        (fact.version < entity.first_version || fact.version <= page.expired_version);
+    if (fact.route == route::cell_to_base || fact.route == route::app_to_base ||
+        fact.route == route::local) {
+        owe(Promise::always);
+    } else if (fact.route == route::base_to_cell && entity.creator != no_node) {
+        owe(Promise::creation_succeeds);
+    } else if (has_no_real || is_mailbox_stale) {
+        page.remember({.id = fact.id});
+    } else {
+        owe(is_by_mailbox ? Promise::route_lasts : Promise::real_lives);
+    }
+}
+
+void CallOnce::on_run(const Fact& fact, const Report& report) {
+    Page& page = pages_.edit(fact.entity);
+    if (const Call* call = find_entry(page.owed, &Call::id, fact.id)) {
+        erase_entry(page.owed, *call);
+        return;
+    }
+    const Remembered* known = find_entry(page.remembered, &Remembered::id, fact.id);
+    if (known != nullptr && !known->has_run) {
+        erase_entry(page.remembered, *known);
+    } else if (known == nullptr && fact.id > page.last_sent_id) {
+        page.remember({.id = fact.id, .has_run = true});
+    } else if (fact.id > page.forgotten_id) {
+        report.violation(fact, "Call {} ({}) to {} ran on {} at {}, but it had already run once.",
+                         fact.id, fact.name, fact.entity, fact.node, fact.t);
+    }
+}
+
+void CallOnce::on_gain(const Fact& fact, const Census& census) {
+    if (is_move(fact)) {
+        return;
+    }
+    Page& page = pages_.edit(fact.entity);
+    if (census[fact.entity].is_renumbered_by(fact)) {
+        page.expired_version = no_version;
+    }
+    for (Call& call : page.owed) {
+        if (call.promise == Promise::creation_succeeds) {
+            call.promise = Promise::real_lives;
+        }
+    }
+}
+
+void CallOnce::check_at_rest(Time now, const Report& report) const {
+    pages_.for_each([&](EntityId id, const Page& page) {
+        for (const Call& call : page.owed) {
+            if (call.promise != Promise::creation_succeeds) {
+                report.violation({id, call.sender.value, now},
+                                 "Call {} ({}) to {}, sent from {} at {}, should have run once "
+                                 "but has not run by {}.",
+                                 call.id, call.name.value, id, call.sender.value, call.sent.value,
+                                 now);
+            }
+        }
+    });
+}
+
+}  // namespace ghostsim::properties

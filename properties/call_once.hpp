@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+
+#include <ghostsim/properties/checker.hpp>
+
+namespace ghostsim::properties {
+
+/// Keeps the calls that have yet to run. Ids rise, so a call that is not among them and has an id
+/// no higher than the last one sent has run before.
+class CallOnce {
+public:
+    static constexpr std::string_view property = "call-once";
+    static constexpr EventSet events{Event::call_send, Event::call_run,     Event::real_gain,
+                                     Event::real_lose, Event::route_expire, Event::callback,
+                                     Event::rest,      Event::deadline};
+
+    void on(const Fact& fact, const Census& census, const Report& report);
+
+    template <class Self>
+    static auto fields(Self& self) {
+        return std::tie(self.pages_);
+    }
+
+private:
+    static constexpr std::size_t remembered_max = 64;
+
+    /// What must hold for a call to be owed.
+    enum class Promise : std::uint8_t {
+        always,
+        creation_succeeds,
+        real_lives,
+        /// The real lives, and no forwarding entry ages out (FWD-3).
+        route_lasts,
+    };
+
+    struct Call {
+        std::uint64_t id = 0;
+        Promise promise = Promise::always;
+        sim::Untracked<std::string_view> name;
+        sim::Untracked<NodeId> sender;
+        sim::Untracked<Time> sent;
+    };
+
+    /// A call that is not owed but may still run, or one that ran without a `call.send`.
+    struct Remembered {
+        std::uint64_t id = 0;
+        bool has_run = false;
+    };
+
+    struct Page {
+        Few<Call, 2> owed;
+        Few<Remembered, 1> remembered;
+        std::uint64_t last_sent_id = 0;
+        /// Calls up to this id may have been dropped to keep `remembered` short.
+        std::uint64_t forgotten_id = 0;
+        /// A mailbox made at or before this version may lead to an expired forwarding entry.
+        std::int64_t expired_version = no_version;
+
+        void remember(Remembered call);
+        void release(Promise promise);
+    };
+
+    void on_send(const Fact& fact, const Census& census);
+    void on_run(const Fact& fact, const Report& report);
+    void on_gain(const Fact& fact, const Census& census);
+    void check_at_rest(Time now, const Report& report) const;
+
+    Ledger<EntityId, Page> pages_;
+};
+
+}  // namespace ghostsim::properties

@@ -1,0 +1,49 @@
+#include <ghostsim/properties/call_order.hpp>
+
+namespace ghostsim::properties {
+
+void CallOrder::on(const Fact& fact, const Census& /*census*/, const Report& report) {
+    if (fact.id == 0) {
+        return;
+    }
+    if (fact.event == Event::call_send) {
+        if (fact.route == route::app_to_base) {
+            pages_.edit(fact.entity).origins.push_back({fact.id, fact.node});
+        }
+        return;
+    }
+    Stream* stream = stream_of(fact);
+    if (stream == nullptr) {
+        return;
+    }
+    if (fact.id < stream->id) {
+        report.violation(fact,
+                         "Call {} ({}) to {} ran on {} at {}, but should have run before call {} "
+                         "({}), which was sent later on the same {} route and ran at {}.",
+                         fact.id, fact.name, fact.entity, fact.node, fact.t, stream->id,
+                         stream->name.value, fact.route, stream->ran.value);
+        return;
+    }
+    stream->id = fact.id;
+    stream->name.value = fact.name;
+    stream->ran.value = fact.t;
+}
+
+CallOrder::Stream* CallOrder::stream_of(const Fact& run) {
+    Page& page = pages_.edit(run.entity);
+    if (run.route == route::base_to_cell) {
+        return &page.base_to_cell;
+    }
+    if (run.route == route::cell_to_base) {
+        return &page.cell_to_base;
+    }
+    const Origin* origin = find_entry(page.origins, &Origin::id, run.id);
+    if (origin == nullptr) {
+        return nullptr;
+    }
+    Stream& stream = ensure_entry(page.apps_to_base, &Stream::sender, origin->sender);
+    erase_entry(page.origins, *origin);
+    return &stream;
+}
+
+}  // namespace ghostsim::properties

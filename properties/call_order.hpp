@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+
+#include <ghostsim/properties/checker.hpp>
+
+namespace ghostsim::properties {
+
+/// Ids rise in the order of sending, so a call is late if a higher id of its stream has run.
+/// Nothing is promised between streams, nor for calls by mailbox.
+class CallOrder {
+public:
+    static constexpr std::string_view property = "call-order";
+    static constexpr EventSet events{Event::call_send, Event::call_run};
+
+    void on(const Fact& fact, const Census& census, const Report& report);
+
+    template <class Self>
+    static auto fields(Self& self) {
+        return std::tie(self.pages_);
+    }
+
+private:
+    /// The last-sent call that has run, of those that must run in order.
+    struct Stream {
+        /// Set only where each sender has a stream of its own.
+        NodeId sender = no_node;
+        std::uint64_t id = 0;
+        sim::Untracked<std::string_view> name;
+        sim::Untracked<Time> ran;
+    };
+
+    /// A `call.run` does not say who sent the call.
+    struct Origin {
+        std::uint64_t id = 0;
+        NodeId sender = no_node;
+    };
+
+    struct Page {
+        Stream base_to_cell;
+        Stream cell_to_base;
+        Few<Stream, 1> apps_to_base;
+        Few<Origin, 1> origins;
+    };
+
+    Stream* stream_of(const Fact& run);
+
+    Ledger<EntityId, Page> pages_;
+};
+
+}  // namespace ghostsim::properties

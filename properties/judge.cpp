@@ -1,0 +1,88 @@
+#include <tuple>
+
+#include <boost/mp11/algorithm.hpp>
+
+#include <ghostsim/properties/base_route.hpp>
+#include <ghostsim/properties/call_once.hpp>
+#include <ghostsim/properties/call_order.hpp>
+#include <ghostsim/properties/callback_order.hpp>
+#include <ghostsim/properties/cell_deletion.hpp>
+#include <ghostsim/properties/engine_assertion.hpp>
+#include <ghostsim/properties/entity_survival.hpp>
+#include <ghostsim/properties/ghost_convergence.hpp>
+#include <ghostsim/properties/judge.hpp>
+#include <ghostsim/properties/progress.hpp>
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/properties/single_real.hpp>
+#include <ghostsim/properties/state_preserved.hpp>
+#include <ghostsim/properties/subsequence_order.hpp>
+#include <ghostsim/sim/codec.hpp>
+
+namespace ghostsim::properties {
+namespace {
+
+/// When one fact breaks several properties they are reported in this order: causes come before
+/// their consequences.
+using Checkers = std::tuple<SingleReal, EntitySurvival, SubsequenceOrder, CellDeletion,
+                            GhostConvergence, BaseRoute, CallOnce, CallOrder, CallbackOrder,
+                            StatePreserved, EngineAssertion, Progress>;
+static_assert(std::tuple_size_v<Checkers> == all_properties.size());
+
+/// Any other fact says nothing unless it names an entity.
+constexpr EventSet events_needing_no_entity{
+    Event::send,         Event::receive,   Event::cell_add,    Event::cell_retire,
+    Event::cell_remove,  Event::cell_ack,  Event::cell_delete, Event::deferred_add,
+    Event::deferred_run, Event::assertion, Event::rest,        Event::deadline,
+    Event::drained};
+
+}  // namespace
+
+struct Judge::Books {
+    Census census;
+    Checkers checkers;
+
+    /// Compiled once for each event, into direct calls of the checkers that subscribe to it.
+    template <Event event>
+    void dispatch(const Fact& fact, Judge& judge) {
+        if (!events_needing_no_entity.contains(event) && fact.entity == no_entity) {
+            return;
+        }
+        std::apply([&](auto&... checker) { (offer<event>(checker, fact, judge), ...); }, checkers);
+        if constexpr (Census::events.contains(event)) {
+            census.on(fact);
+        }
+    }
+
+    template <Event event, Checker Subscriber>
+    void offer(Subscriber& checker, const Fact& fact, Judge& judge) const {
+        if constexpr (Subscriber::events.contains(event)) {
+            checker.on(fact, census,
+                       Report{Subscriber::property, *judge.names_, judge.violations_});
+        }
+    }
+};
+
+Judge::Judge(const Names& names, Placement placement)
+    : names_(&names), books_(std::make_unique<Books>()) {
+    std::get<CellDeletion>(books_->checkers) = CellDeletion{placement};
+}
+
+Judge::Judge(const Judge& other)
+    : names_(other.names_),
+      books_(std::make_unique<Books>(*other.books_)),
+      violations_(other.violations_) {}
+
+Judge::~Judge() = default;
+
+void Judge::on(const Fact& fact) {
+    boost::mp11::mp_with_index<event_count>(index_of(fact.event), [&](auto index) {
+        books_->dispatch<id_at<Event>(decltype(index)::value)>(fact, *this);
+    });
+}
+
+void Judge::serialise(sim::Writer& writer) const {
+    writer(books_->census);
+    std::apply(writer, books_->checkers);
+}
+
+}  // namespace ghostsim::properties

@@ -1,0 +1,85 @@
+#include <utility>
+
+#include <ghostsim/properties/log_words.hpp>
+#include <ghostsim/properties/state_preserved.hpp>
+
+namespace ghostsim::properties {
+
+void StatePreserved::on(const Fact& fact, const Census& census, const Report& report) {
+    switch (fact.event) {
+        case Event::real_gain:
+            on_gain(fact, census, report);
+            break;
+        case Event::real_lose:
+            on_lose(fact);
+            break;
+        case Event::timer_add:
+            logs_timers_ = true;
+            ensure_entry(pages_.edit(fact.entity).armed, &Timer::id, fact.id).due = fact.due;
+            break;
+        case Event::timer_fire:
+        case Event::timer_cancel:
+            on_timer_end(fact, report);
+            break;
+        default:
+            check_at_rest(fact.t, census, report);
+            break;
+    }
+}
+
+void StatePreserved::on_gain(const Fact& fact, const Census& census, const Report& report) {
+    const std::uint64_t expected = std::exchange(pages_.edit(fact.entity).private_state, 0);
+    if (is_move(fact) && expected != 0 && fact.private_state != 0 &&
+        fact.private_state != expected) {
+        const Whereabouts& entity = census[fact.entity];
+        report.violation(fact,
+                         "{} became real on {} at {} with private properties, timers or "
+                         "controllers that differ from those with which it left {} at {}.",
+                         fact.entity, fact.node, fact.t, entity.host, entity.since.value);
+    }
+}
+
+void StatePreserved::on_lose(const Fact& fact) {
+    Page& page = pages_.edit(fact.entity);
+    if (is_move(fact)) {
+        page.private_state = fact.private_state;
+    } else {
+        page.armed.clear();
+    }
+}
+
+void StatePreserved::on_timer_end(const Fact& fact, const Report& report) {
+    auto& armed = pages_.edit(fact.entity).armed;
+    const Timer* timer = find_entry(armed, &Timer::id, fact.id);
+    const bool is_judged = fact.event == Event::timer_fire && logs_timers_ && fact.id != 0;
+    if (timer == nullptr) {
+        if (is_judged) {
+            report.violation(fact,
+                             "Timer {} of {} fired on {} at {} without being armed: it had "
+                             "already fired, or was cancelled.",
+                             fact.id, fact.entity, fact.node, fact.t);
+        }
+        return;
+    }
+    if (is_judged && fact.t < timer->due) {
+        report.violation(fact, "Timer {} of {} fired on {} at {}, but was not due until {}.",
+                         fact.id, fact.entity, fact.node, fact.t, timer->due);
+    }
+    erase_entry(armed, *timer);
+}
+
+void StatePreserved::check_at_rest(Time now, const Census& census, const Report& report) const {
+    pages_.for_each([&](EntityId id, const Page& page) {
+        const Whereabouts& entity = census[id];
+        for (const Timer& timer : page.armed) {
+            if (entity.life == Life::real && timer.due != Time{} && timer.due < now) {
+                report.violation({id, entity.host, now},
+                                 "Timer {} of {} was due at {}, but by {} the real on {} has "
+                                 "neither fired nor cancelled it.",
+                                 timer.id, id, timer.due, now, entity.host);
+            }
+        }
+    });
+}
+
+}  // namespace ghostsim::properties
