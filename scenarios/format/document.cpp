@@ -43,7 +43,8 @@ std::string cause_of(const nlohmann::json::exception& error, const std::string& 
 
 /// Takes the first key off a path. A key of `parent` may itself hold dots.
 std::string_view take_key(std::string_view& path, const Json& parent) {
-    const bool is_bracketed = path.starts_with('[') && path.find(']') != std::string_view::npos;
+    const bool is_bracketed =
+        parent.is(Kind::list) && path.starts_with('[') && path.find(']') != std::string_view::npos;
     std::size_t size =
         is_bracketed ? path.find(']') + 1 : std::min(path.find_first_of(".["), path.size());
     for (const Json* member : parent.children) {
