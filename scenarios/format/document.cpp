@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
@@ -103,7 +104,8 @@ public:
     }
     bool end_object() {
         std::vector<Json*>& members = open_.back()->children;
-        std::ranges::stable_sort(members, {}, &Json::key);
+        std::ranges::sort(members, {},
+                          [](const Json* member) { return std::tie(member->key, member->line); });
         if (const auto twin = std::ranges::adjacent_find(members, {}, &Json::key);
             twin != members.end()) {
             twin[1]->fail(fmt::format("duplicate key {}, first given on line {}",
