@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/sentence.hpp>
 
 namespace ghostsim::traces {
@@ -127,41 +126,10 @@ std::string_view pattern(const Fact& fact) {
     return "every entity has been destroyed to look for leaks";
 }
 
-std::string awaiting_phrase(const Fact& fact, const Names& names) {
-    std::string phrase;
-    for (const NodeId node : fact.awaiting) {
-        phrase += phrase.empty() ? ", awaiting " : ", ";
-        phrase += names.of(node);
-    }
-    return phrase;
-}
-
 }  // namespace
 
 std::string sentence(const Fact& fact, const Names& names) {
-    // A log may leave out any field. A phrase goes with it, and a noun gets a stand-in.
-    const auto phrase = [](bool is_known, std::string_view words, const auto& value) {
-        return is_known ? fmt::format(fmt::runtime(words), value) : std::string();
-    };
-    const bool has_peer = fact.peer != no_node;
-    const bool has_entity = fact.entity != no_entity;
-    const bool has_version = fact.version != no_version;
-    const std::string node = fact.node != no_node ? names.of(fact.node) : "a node";
-    const std::string peer = has_peer ? names.of(fact.peer) : "another node";
-    const std::string entity = has_entity ? names.of(fact.entity) : "an entity";
-    const std::string space = fact.space != no_space ? names.of(fact.space) : "a space";
-    const std::string_view name = fact.name.empty() ? "something unnamed" : fact.name;
-    return fmt::format(fmt::runtime(pattern(fact)), fmt::arg("node", node), fmt::arg("peer", peer),
-                       fmt::arg("entity", entity), fmt::arg("space", space), fmt::arg("name", name),
-                       fmt::arg("id", fact.id), fmt::arg("due", sim::format_time(fact.due)),
-                       fmt::arg("to", phrase(has_peer, " to {}", peer)),
-                       fmt::arg("from", phrase(has_peer, " from {}", peer)),
-                       fmt::arg("for", phrase(has_entity, " for {}", entity)),
-                       fmt::arg("aside", phrase(!fact.name.empty(), " ({})", name)),
-                       fmt::arg("route", phrase(!fact.route.empty(), " ({})", fact.route)),
-                       fmt::arg("at_version", phrase(has_version, " at version {}", fact.version)),
-                       fmt::arg("to_version", phrase(has_version, " to version {}", fact.version)),
-                       fmt::arg("awaiting", awaiting_phrase(fact, names)));
+    return fill_in(pattern(fact), fact, names);
 }
 
 }  // namespace ghostsim::traces

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <ghostsim/traces/render.hpp>
+#include <ghostsim/traces/trace.hpp>
+
+namespace ghostsim::traces {
+
+/// A fact or a violation.
+struct Moment {
+    const Fact* fact = nullptr;
+    const Violation* violation = nullptr;
+    /// A view also reads what it does not draw, to know how things stood.
+    bool is_drawn = false;
+
+    [[nodiscard]] Time t() const { return fact != nullptr ? fact->t : violation->t; }
+};
+
+/// The part of a trace that a view is about.
+struct Selection {
+    const Trace* trace = nullptr;
+    /// In causal order, without what concerns other entities than the chosen one.
+    std::vector<Moment> moments;
+    /// The chosen entity, if any.
+    EntityId entity = no_entity;
+    /// The drawing begins here.
+    Time from{};
+    /// What a reader must know about the filters and the clock, or nothing.
+    std::string caption;
+};
+
+/// Set-up is not drawn unless `from` reaches into it. Throws InputError.
+Selection select(const Trace& trace, const RenderOptions& options);
+
+/// The violation in words: "single-real is violated: hero became real on B while ...".
+std::string describe(const Violation& violation);
+
+}  // namespace ghostsim::traces

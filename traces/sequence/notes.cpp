@@ -1,0 +1,96 @@
+#include <ghostsim/traces/phrase.hpp>
+#include <ghostsim/traces/sentence.hpp>
+#include <ghostsim/traces/sequence/notes.hpp>
+
+namespace ghostsim::traces::sequence {
+namespace {
+
+struct Pattern {
+    Tone tone;
+    std::string_view words;
+};
+
+Pattern gain_pattern(const Fact& fact) {
+    if (fact.name == cause::create) {
+        return {Tone::real, "{entity} is created, real here"};
+    }
+    if (fact.name == cause::bounce) {
+        return {Tone::real, "{entity} is real here again (bounce)"};
+    }
+    return {Tone::real, "{entity} becomes real{aside}"};
+}
+
+std::optional<Pattern> pattern_for(const Fact& fact) {
+    switch (fact.event) {
+        case Event::real_gain:
+            return gain_pattern(fact);
+        case Event::real_lose:
+            return Pattern{Tone::real, fact.name == cause::destroy
+                                           ? "{entity} is destroyed"
+                                           : "{entity} stops being real{aside}"};
+        case Event::ghost_create:
+            return Pattern{Tone::ghost, "ghost of {entity} created"};
+        case Event::ghost_delete:
+            return Pattern{Tone::ghost, "ghost of {entity} deleted"};
+        case Event::ghost_handover:
+            return Pattern{Tone::ghost, "ghost of {entity} expects {peer}"};
+        case Event::ghost_follow:
+            return Pattern{Tone::ghost, "ghost of {entity} follows {peer}"};
+        case Event::ghost_store:
+            return Pattern{Tone::buffer, "stores {name}"};
+        case Event::ghost_play:
+            return Pattern{Tone::buffer, "replays {name}{from}"};
+        case Event::deferred_add:
+            return Pattern{Tone::buffer, "defers {name}"};
+        case Event::deferred_run:
+            return Pattern{Tone::buffer, "runs the deferred {name}"};
+        case Event::discard:
+        case Event::ghost_discard:
+            return Pattern{Tone::fault, "discards {name}"};
+        case Event::packet_drop:
+            return Pattern{Tone::fault, "network drops {name}{to}"};
+        case Event::packet_resend:
+            return Pattern{Tone::plain, "resends {name}{to}"};
+        case Event::script_error:
+            return Pattern{Tone::fault, "script error: {name}"};
+        case Event::assertion:
+            return Pattern{Tone::fault, "assertion fails: {name}"};
+        case Event::node_crash:
+            return Pattern{Tone::fault, "crashes"};
+        case Event::route_expire:
+            return Pattern{Tone::plain, "forgets the route to {entity}"};
+        case Event::base_route:
+            return Pattern{Tone::plain, fact.peer == no_node ? "no cell mailbox for {entity}"
+                                                             : "routes {entity}{to}"};
+        case Event::cell_add:
+            return Pattern{Tone::plain, "cell in {space} added"};
+        case Event::cell_retire:
+            return Pattern{Tone::plain, "cell in {space} retiring"};
+        case Event::cell_remove:
+            return Pattern{Tone::plain, "cell in {space} removed{awaiting}"};
+        case Event::cell_ack:
+            return Pattern{Tone::plain, "{peer} has acknowledged"};
+        case Event::cell_delete:
+            return Pattern{Tone::plain, "cell in {space} deleted"};
+        default:
+            return std::nullopt;
+    }
+}
+
+}  // namespace
+
+std::optional<Note> note_for(const Fact& fact, const Names& names) {
+    if (fact.event == Event::rest || fact.event == Event::drained) {
+        return Note{Tone::plain, sentence(fact, names)};
+    }
+    if (fact.event == Event::deadline) {
+        return Note{Tone::fault, sentence(fact, names)};
+    }
+    const std::optional<Pattern> pattern = pattern_for(fact);
+    if (!pattern) {
+        return std::nullopt;
+    }
+    return Note{pattern->tone, fill_in(pattern->words, fact, names)};
+}
+
+}  // namespace ghostsim::traces::sequence
