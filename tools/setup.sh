@@ -23,8 +23,9 @@ packages_for() {
     fi
     case $1 in
         program)
-            echo g++ cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev libpugixml-dev \
-                libxxhash-dev nlohmann-json3-dev
+            # g++ needs make to spread link-time optimisation over the cores.
+            echo g++ make cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev \
+                libpugixml-dev libxxhash-dev nlohmann-json3-dev
             ;;
         tests) echo "$catch" librapidcheck-dev ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
