@@ -17,6 +17,9 @@ function(ghostsim_configure target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
         -ffp-contract=off)
+    # Clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
+    target_compile_options(${target} PRIVATE
+        $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Parsing library headers is most of the cost of a small file, so it is done once for all targets.
