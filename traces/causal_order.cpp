@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include <ghostsim/traces/causal_order.hpp>
@@ -56,7 +57,7 @@ Order causal_order(const Trace& trace) {
     if (!trace.has_global_clock) {
         return merge_logs(order);
     }
-    std::ranges::stable_sort(order, {}, &Fact::t);
+    std::ranges::sort(order, {}, [](const Fact* fact) { return std::pair(fact->t, fact); });
     return order;
 }
 

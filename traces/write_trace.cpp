@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -122,19 +123,21 @@ Line violation_line(const Violation& violation, const Names& names) {
 }  // namespace
 
 void write_trace(const Trace& trace, std::ostream& out) {
-    std::vector<Violation> violations = trace.violations;
-    std::ranges::stable_sort(violations, {}, &Violation::t);
+    std::multimap<Time, const Violation*> violations;
+    for (const Violation& violation : trace.violations) {
+        violations.emplace(violation.t, &violation);
+    }
     auto unwritten = violations.begin();
 
     header_line(trace).write(out);
     for (const Fact& fact : trace.facts) {
-        for (; unwritten != violations.end() && unwritten->t < fact.t; ++unwritten) {
-            violation_line(*unwritten, trace.names).write(out);
+        for (; unwritten != violations.end() && unwritten->first < fact.t; ++unwritten) {
+            violation_line(*unwritten->second, trace.names).write(out);
         }
         fact_line(fact, trace.names).write(out);
     }
     for (; unwritten != violations.end(); ++unwritten) {
-        violation_line(*unwritten, trace.names).write(out);
+        violation_line(*unwritten->second, trace.names).write(out);
     }
 }
 

@@ -196,10 +196,14 @@ void EntityWalk::on_callback(const Fact& fact) {
     };
     const std::string name(fact.name);
     if (name == "onLeavingCell") {
-        // A teleport is not listed first, and may replace an offload from within this callback.
         Move& move = leaving_or_new(fact.node);
-        step_move(move, move.state() == offload_queued ? leaving_source : teleport_leaving,
-                  move.state() == leaving_source ? "script teleports instead" : name, fact);
+        if (move.state() == offload_queued) {
+            step_move(move, leaving_source, name, fact);
+        } else if (move.state() == leaving_source) {
+            step_move(move, teleport_leaving, "script teleports instead", fact);
+        } else {
+            move.is_undecided = true;
+        }
     } else if (name == "onTeleportFailure") {
         if (Move* const move = move_in(teleport_back_on_source, &Move::source)) {
             step_move(*move, teleport_failed, name, fact);
@@ -212,12 +216,13 @@ void EntityWalk::on_send(const Fact& fact) {
     if (carries_the_real(fact.name)) {
         Move* const incoming = bound_for(fact.node, fact.peer);
         if (fact.name == onload && incoming != nullptr && incoming->is_teleport() &&
-            incoming->has_left) {
+            !copies_[fact.node].is_real) {
             step_move(*incoming, teleport_bouncing, "onload sent back", fact);
             return;
         }
         Move& move = leaving_or_new(fact.node);
         move.destination = fact.peer;
+        decide(move, fact.name == onload, fact);
         step_move(move, fact.name == onload ? streaming_to_dest : teleport_streaming, cause, fact);
     } else if (fact.name == set_real || fact.name == del_ghost) {
         const State arrived = fact.name == set_real ? real_on_dest : teleport_arrived;
@@ -234,8 +239,12 @@ void EntityWalk::on_lose(const Fact& fact) {
     Copy& copy = copies_[fact.node];
     copy.is_real = false;
     copy.haunts.clear();
+    if (Move* const move = leaving(fact.node)) {
+        decide(*move, fact.name == cause::offload, fact);
+    }
     if (fact.name != cause::offload && fact.name != cause::teleport) {
-        step_move(leaving_or_new(fact.node), real_destroyed, std::string(fact.name), fact);
+        step_move(leaving_or_new(fact.node), real_destroyed,
+                  std::string(fact.name.empty() ? "lost" : fact.name), fact);
         return;
     }
     Move* const overtaken = find_move(moves_, [&](const Move& move) {
@@ -277,6 +286,7 @@ void EntityWalk::on_gain(const Fact& fact) {
                          : moves_.emplace_back(
                                Move{.source = host != copies_.end() ? host->first : fact.peer});
         const bool is_same_app = move.state() == teleport_same_app;
+        decide(move, fact.name == cause::offload, fact);
         move.destination = fact.node;
         move.has_arrived = true;
         step_move(move, fact.name == cause::offload ? real_on_dest : teleport_arrived,
@@ -338,6 +348,9 @@ void EntityWalk::on_setback(const Fact& fact) {
 }
 
 void EntityWalk::on_assertion(const Fact& fact) {
+    if (Move* const move = leaving(fact.node)) {
+        decide(*move, false, fact);
+    }
     const Copy& copy = copies_[fact.node];
     if (copy.last && copy.last->t == fact.t) {
         return;
@@ -354,6 +367,12 @@ void EntityWalk::on_assertion(const Fact& fact) {
         step_move(*move, move->state(), std::move(cause), fact);
     } else {
         step_ghost(copy.ghost, std::move(cause), fact);
+    }
+}
+
+void EntityWalk::decide(Move& move, bool is_offload, const Fact& fact) {
+    if (std::exchange(move.is_undecided, false)) {
+        step_move(move, is_offload ? leaving_source : teleport_leaving, "onLeavingCell", fact);
     }
 }
 

@@ -37,6 +37,8 @@ private:
         NodeId source = no_node;
         NodeId destination = no_node;
         Step last{.to = State::real_on_source};
+        /// It ran onLeavingCell unlisted. That begins a teleport, unless the log omits listings.
+        bool is_undecided = false;
         bool has_left = false;
         bool has_arrived = false;
 
@@ -72,6 +74,7 @@ private:
     void on_setback(const Fact& fact);
     void on_assertion(const Fact& fact);
 
+    void decide(Move& move, bool is_offload, const Fact& fact);
     std::string handling(const Fact& fact, std::string_view message);
     void record(const Step& step, const Fact& fact);
     void step_move(Move& move, State to, std::string cause, const Fact& fact);

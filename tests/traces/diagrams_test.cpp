@@ -1,0 +1,410 @@
+#include <cmath>
+#include <random>
+
+#include <fmt/core.h>
+
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/tests/support/catch.hpp>
+#include <ghostsim/tests/traces/story.hpp>
+#include <ghostsim/traces/render.hpp>
+#include <ghostsim/traces/sequence/diagram.hpp>
+#include <ghostsim/traces/states/machine.hpp>
+
+namespace ghostsim::tests {
+namespace {
+
+using namespace std::chrono_literals;
+using Lines = std::vector<std::string>;
+using traces::RenderOptions;
+using traces::View;
+using traces::sequence::Diagram;
+using traces::sequence::readable_diagram;
+using traces::sequence::Row;
+
+/// The state machine in words: its edges, then where its violations stand.
+Lines machine_of(const Story& story, const RenderOptions& options = {}) {
+    const auto machine = traces::states::walked_machine(select(story.trace, options));
+    Lines lines;
+    for (const auto& [ends, edge] : machine.edges) {
+        for (const auto& [cause, count] : edge.counts) {
+            lines.push_back(fmt::format("{} > {}: {} x {}{}", info_of(ends.first).name,
+                                        info_of(ends.second).name, cause, count,
+                                        edge.is_violating ? " (red)" : ""));
+        }
+    }
+    for (const auto& violation : machine.violations) {
+        lines.push_back(
+            fmt::format("red {}", violation.state ? info_of(*violation.state).name : ""));
+    }
+    return lines;
+}
+
+Lines rows_of(const Story& story, const RenderOptions& options = {}) {
+    Lines lines;
+    for (const Row& row : readable_diagram(story.trace, options).rows) {
+        constexpr std::array verbs{" sends ", " gets ", ": "};
+        lines.push_back((row.node == no_node ? "*" : story.trace.names.of(row.node)) +
+                        verbs.at(index_of(row.kind)) + row.text);
+    }
+    return lines;
+}
+
+bool has(const Lines& lines, std::string_view line) {
+    return std::ranges::find(lines, line) != lines.end();
+}
+
+/// What a plain `dot -Tsvg` makes of the view. It must not warn.
+std::string svg_of(const traces::Trace& trace, View view) {
+    const Scratch scratch;
+    render_file(trace, {.view = view}, scratch / "in.dot");
+    const std::string command =
+        fmt::format("cd '{}' && dot -Tsvg in.dot >out.svg 2>errors", (scratch / "").string());
+    CHECK(std::system(command.c_str()) == 0);
+    CHECK(content_of(scratch / "errors").empty());
+    return content_of(scratch / "out.svg");
+}
+
+std::size_t count_overlapping_texts(const std::string& dot) {
+    struct Box {
+        double x, y, width, height;
+    };
+    std::vector<Box> boxes;
+    std::istringstream lines(dot);
+    for (std::string line; std::getline(lines, line);) {
+        const auto number_after = [&line](std::string_view key, std::size_t from) {
+            return std::stod(line.substr(line.find(key, from) + key.size()));
+        };
+        if (line.starts_with("    text")) {
+            const std::size_t at = line.rfind("pos=");
+            boxes.push_back({number_after("\"", at), number_after(",", at),
+                             72 * number_after("width=", at), 72 * number_after("height=", at)});
+        }
+    }
+    REQUIRE_FALSE(boxes.empty());
+    std::size_t count = 0;
+    for (auto one = boxes.begin(); one != boxes.end(); ++one) {
+        count += std::count_if(boxes.begin(), one, [&one](const Box& other) {
+            return 2 * std::abs(one->x - other.x) < one->width + other.width - 1 &&
+                   2 * std::abs(one->y - other.y) < one->height + other.height - 1;
+        });
+    }
+    return count;
+}
+
+Story zigzag(int moves) {
+    Story story;
+    story.set_up("A", {"B"});
+    for (int move = 0; move < moves; ++move) {
+        const std::string_view from = move % 2 == 0 ? "A" : "B";
+        const std::string_view to = move % 2 == 0 ? "B" : "A";
+        story.receive(story.offload(from, to));
+        story.add(from, Event::ghost_follow, "", to);
+    }
+    return story;
+}
+
+}  // namespace
+
+TEST_CASE("an offload walks the nine states, and set-up is not counted") {
+    CHECK(machine_of(zigzag(1)) ==
+          Lines{"RealOnSource > GhostPreparedOnDest: ghost made earlier x 1",
+                "GhostPreparedOnDest > OffloadQueued: listed for offload x 1",
+                "OffloadQueued > LeavingSource: onLeavingCell x 1",
+                "LeavingSource > StreamingToDest: onload sent x 1",
+                "StreamingToDest > GhostOnSource: source lets go x 1",
+                "GhostOnSource > RealOnDest: onload handled x 1",
+                "RealOnDest > AwaitGhostSetReal: ghostSetReal sent x 1",
+                "AwaitGhostSetReal > GhostFollowingNewReal: ghostSetReal handled x 1",
+                "GhostCreated > GhostBecameReal: onload handled x 1"});
+    CHECK(has(machine_of(zigzag(1), {.from = 0s}),
+              "NoGhost > GhostCreated: createGhost handled x 1"));
+    CHECK_FALSE(contains(render_dot(zigzag(1).trace, {.view = View::states}), "Teleport"));
+}
+
+TEST_CASE("moves that overlap are followed separately") {
+    Story story;
+    story.set_up("A", {"B"});
+    const auto to_first_source = story.offload("A", "B");
+    story.add("B", Event::haunt_add, "", "C");
+    story.receive(story.offload("B", "C"));
+    story.add("B", Event::ghost_follow, "", "C");
+    story.wait();
+    story.violate("A", "A still waits");
+    story.receive(to_first_source);
+    story.add("A", Event::ghost_follow, "", "B");
+
+    const Lines machine = machine_of(story);
+    CHECK(has(machine, "RealOnSource > GhostPreparedOnDest: createGhost sent just now x 1"));
+    CHECK(has(machine, "RealOnDest > AwaitGhostSetReal: ghostSetReal sent x 2"));
+    CHECK(has(machine, "AwaitGhostSetReal > GhostFollowingNewReal: ghostSetReal handled x 2"));
+    CHECK(has(machine, "red AwaitGhostSetReal"));
+}
+
+TEST_CASE("a teleport arrives, stays on its app, bounces or is lost") {
+    Story story;
+    story.set_up("A", {});
+    SECTION("arrives") {
+        story.teleport("A", "B");
+        story.add("B", Event::real_gain, cause::teleport, "A");
+        story.receive(story.send("B", "delGhost", "A"));
+        story.add("A", Event::ghost_delete);
+        CHECK(machine_of(story) ==
+              Lines{"RealOnSource > TeleportLeaving: onLeavingCell x 1",
+                    "TeleportLeaving > TeleportStreaming: onloadTeleportedEntity sent x 1",
+                    "TeleportStreaming > TeleportInFlight: source lets go x 1",
+                    "TeleportInFlight > TeleportArrived: onloadTeleportedEntity handled x 1",
+                    "TeleportArrived > TeleportAwaitDelGhost: delGhost sent x 1",
+                    "TeleportAwaitDelGhost > TeleportDone: delGhost handled x 1"});
+    }
+    SECTION("same app") {
+        story.teleport("A", "A");
+        story.add("A", Event::ghost_delete, cause::teleport);
+        story.add("A", Event::ghost_create, "", "A");
+        story.add("A", Event::real_gain, cause::teleport, "A");
+        CHECK(has(machine_of(story),
+                  "TeleportInFlight > TeleportSameApp: arrives where it left x 1"));
+        CHECK(has(machine_of(story), "TeleportArrived > TeleportDone: no ghost to delete x 1"));
+    }
+    SECTION("bounces") {
+        story.teleport("A", "B");
+        story.receive(story.send("B", "onload", "A"));
+        story.add("A", Event::real_gain, cause::bounce, "B");
+        story.add("A", Event::callback, "onTeleportFailure");
+        CHECK(has(machine_of(story), "TeleportInFlight > TeleportBouncing: onload sent back x 1"));
+        CHECK(
+            has(machine_of(story), "TeleportBackOnSource > TeleportFailed: onTeleportFailure x 1"));
+    }
+    SECTION("is lost") {
+        story.teleport("A", "B");
+        story.receive(story.send("B", "onload", "A"));
+        story.add("A", Event::discard, "onload", "B");
+        story.wait();
+        story.violate("", "no real");
+        CHECK(has(machine_of(story),
+                  "TeleportBouncing > TeleportBouncing: onload discarded x 1 (red)"));
+        CHECK(has(machine_of(story), "red TeleportBouncing"));
+    }
+}
+
+TEST_CASE("a script can cancel or replace an offload") {
+    Story story;
+    story.set_up("A", {"B"});
+    story.add("A", Event::offload_queue, "", "B");
+    story.add("A", Event::callback, "onLeavingCell");
+    Story destroyed = story;
+    destroyed.add("A", Event::real_lose, cause::destroy);
+    CHECK(has(machine_of(destroyed), "LeavingSource > RealDestroyed: destroy x 1"));
+    story.teleport("A", "C");
+    CHECK(has(machine_of(story), "LeavingSource > TeleportLeaving: script teleports instead x 1"));
+}
+
+TEST_CASE("both views show ghostSetReal overtaking ghostSetNextReal") {
+    Story story;
+    story.set_up("A", {"C"});
+    const auto slow = story.send("A", "ghostSetNextReal", "C");
+    story.receive(story.send("B", "ghostSetReal", "C"));
+    story.add("C", Event::ghost_store, "ghostSetReal", "B");
+    story.receive(slow);
+    story.add("C", Event::ghost_handover, "", "B");
+    story.add("C", Event::ghost_play, "ghostSetReal", "B");
+    story.add("C", Event::ghost_follow, "", "B");
+
+    CHECK(machine_of(story) ==
+          Lines{"GhostCreated > GhostMessagesStored: ghostSetReal stored x 1",
+                "GhostInHandover > GhostFollowing: ghostSetReal replayed x 1",
+                "GhostMessagesStored > GhostInHandover: ghostSetNextReal handled x 1"});
+    CHECK(rows_of(story) == Lines{"A sends ghostSetNextReal", "B sends ghostSetReal",
+                                  "C gets ghostSetReal", "C: stores ghostSetReal",
+                                  "C gets ghostSetNextReal", "C: ghost of hero expects B",
+                                  "C: replays ghostSetReal from B", "C: ghost of hero follows B"});
+    const Diagram diagram = readable_diagram(story.trace, {});
+    CHECK(diagram.lifelines.at(0).holdings.at(0).text == "real: hero");
+    CHECK(diagram.lifelines.at(1).holdings.empty());
+    CHECK(diagram.lifelines.at(2).holdings.at(0).text == "ghost: hero");
+}
+
+TEST_CASE("a sparse log with skewed clocks is drawn in causal order") {
+    Story story;
+    story.trace.has_global_clock = false;
+    story.add("A", Event::real_gain, cause::create);
+    story.add("A", Event::callback, "onLeavingCell");
+    story.add("A", Event::receive, "Takeover", "B").id = 1;
+    story.add("A", Event::real_lose, cause::offload);
+    story.wait();
+    story.add("B", Event::real_gain, cause::offload);
+    story.add("B", Event::send, "Takeover", "A").id = 1;
+    CHECK(rows_of(story) == Lines{"A: hero is created, real here", "B: hero becomes real (offload)",
+                                  "B sends Takeover", "A gets Takeover",
+                                  "A: hero stops being real (offload)"});
+    CHECK(machine_of(story) == Lines{"RealOnSource > LeavingSource: onLeavingCell x 1",
+                                     "LeavingSource > RealOnDest: source has not let go x 1",
+                                     "RealOnDest > RealOnDest: source lets go only now x 1"});
+}
+
+TEST_CASE("like messages fold, but not across a change of role or of fate") {
+    Story story;
+    story.set_up("A", {"B"});
+    const auto walk = [&story](int steps, bool is_stored) {
+        for (int step = 0; step < steps; ++step) {
+            const auto id = story.send("A", "ghostPositionUpdate", "B");
+            story.add("A", Event::packet_drop, "ghostPositionUpdate", "B").id = id;
+            story.receive(id);
+            story.add("B", is_stored ? Event::ghost_store : Event::ghost_update,
+                      is_stored ? "ghostPositionUpdate" : "", "A");
+        }
+    };
+    walk(57, false);
+    walk(3, true);
+    story.add("A", Event::haunt_remove, "", "B");
+    walk(2, true);
+    CHECK(rows_of(story) ==
+          Lines{"A sends ghostPositionUpdate x 57", "B gets ghostPositionUpdate x 57",
+                "A sends ghostPositionUpdate x 3", "B gets ghostPositionUpdate x 3",
+                "B: stores ghostPositionUpdate x 3", "A sends ghostPositionUpdate x 2",
+                "B gets ghostPositionUpdate x 2", "B: stores ghostPositionUpdate x 2"});
+    CHECK(contains(render_dot(story.trace, {}), "57 dropped"));
+}
+
+TEST_CASE("an arrow says what became of an end that it cannot show") {
+    Story story;
+    story.send("A", "lost", "B");
+    story.receive(story.send("base", "call", "A"), "B");
+    const auto slow = story.send("A", "slow", "B");
+    story.wait();
+    story.receive(slow);
+    CHECK(contains(render_dot(story.trace, {}), "to B, not received"));
+    CHECK(contains(render_dot(story.trace, {}), "addressed to A"));
+    CHECK(contains(render_dot(story.trace, {.until = 2ms}), "to B, received later"));
+    CHECK(contains(render_dot(story.trace, {.from = 2ms}), "from A, sent earlier"));
+}
+
+TEST_CASE("a huge trace is cut, keeping what leads to the violation") {
+    Story story = zigzag(2000);
+    const Diagram start = readable_diagram(story.trace, {});
+    CHECK(start.rows.size() == 300);
+    CHECK(start.cut_before.empty());
+    CHECK(contains(start.cut_after, "--entity, --from and --until"));
+
+    story.violate("A", "it broke");
+    const Diagram end = readable_diagram(story.trace, {});
+    CHECK(end.rows.back().text == "some-property is violated: it broke");
+    CHECK(contains(end.cut_before, "earlier rows"));
+    CHECK(contains(svg_of(story.trace, View::sequence), "earlier rows"));
+
+    story.trace.violations.clear();
+    story.entity = "victim";
+    story.let_go("A", "B");
+    story.violate("", "it is lost");
+    CHECK(rows_of(story) == Lines{"A sends onload", "A: victim stops being real (offload)",
+                                  "*: some-property is violated: it is lost"});
+    CHECK(contains(readable_diagram(story.trace, {}).cut_before, "victim"));
+}
+
+TEST_CASE("filters select, say what they hide, and refuse what selects nothing") {
+    Story story = zigzag(3);
+    story.entity = "other";
+    story.let_go("C", "D");
+    story.violate("C", "oh");
+    CHECK(readable_diagram(story.trace, {}).lifelines.size() == 4);
+    const Diagram hero = readable_diagram(story.trace, {.entity = "hero"});
+    CHECK(hero.lifelines.size() == 2);
+    CHECK(contains(hero.caption, "hides 1 violation"));
+    CHECK(has(machine_of(story, {.entity = "hero"}),
+              "GhostOnSource > RealOnDest: onload handled x 3"));
+    CHECK(has(machine_of(story, {.from = 4ms}), "GhostOnSource > RealOnDest: onload handled x 2"));
+
+    CHECK_THROWS_WITH(render_dot(story.trace, {.entity = "nobody"}),
+                      "the trace has no entity \"nobody\"; it has hero, other");
+    CHECK_THROWS_AS(render_dot(story.trace, {.from = 3ms, .until = 2ms}), InputError);
+    CHECK_THROWS_AS(render_dot(story.trace, {.from = 1h}), InputError);
+}
+
+TEST_CASE("names stay text") {
+    const View view = GENERATE(View::states, View::sequence);
+    const std::vector<std::pair<std::string, std::string>> spellings{
+        {R"(q"\N\)", R"(q&quot;\N\)"},
+        {"a:b<i>&lt;", "a:b&lt;i&gt;&amp;lt;"},
+        {"英雄{}", "英雄{}"},
+        {"a\nb\x01\xff", "a↵b��"}};
+    for (const auto& [name, in_svg] : spellings) {
+        Story story;
+        story.trace.title = "T" + name;
+        story.entity = "E" + name;
+        story.set_up("N" + name, {"B"});
+        story.offload("N" + name, "B");
+        story.violate("B", "V" + name);
+        const std::string svg = svg_of(story.trace, view);
+        INFO(name);
+        for (const char initial : std::string_view(view == View::states ? "TV" : "TVEN")) {
+            CHECK(contains(svg, initial + in_svg));
+        }
+        CHECK(contains(svg, "stroke=\"red\""));
+    }
+}
+
+TEST_CASE("any facts at all draw without a warning or an overlap") {
+    std::mt19937 random(GENERATE(1U, 2U, 3U, 4U, 5U, 6U));
+    const auto pick = [&random](const auto& list) { return list[random() % list.size()]; };
+    const std::string long_name(20'000, 'W');
+    const std::vector<std::string_view> nodes{"A", "B", "C", long_name};
+    const std::vector<std::string_view> words{"",
+                                              "onload",
+                                              "onloadTeleportedEntity",
+                                              "ghostSetReal",
+                                              "delGhost",
+                                              "offload",
+                                              "teleport",
+                                              "bounce",
+                                              "destroy",
+                                              "onLeavingCell",
+                                              long_name};
+    Story story;
+    story.trace.has_global_clock = random() % 2 == 0;
+    for (int count = 0; count < 300; ++count) {
+        story.entity = pick(std::array{"hero", "hero", "other", ""});
+        const std::string_view node = pick(nodes);
+        const std::string_view peer = random() % 4 == 0 ? "" : pick(nodes);
+        const Event event = random() % 3 == 0 ? pick(std::array{Event::send, Event::receive})
+                                              : pick(all_events()).event;
+        const std::string_view word = pick(words);
+        story.add(node, event, word, peer).id = random() % 3;
+        if (count % 50 == 49) {
+            story.violate(peer, long_name);
+        }
+        story.wait();
+    }
+    CHECK(contains(svg_of(story.trace, View::states), "violated"));
+    CHECK(contains(svg_of(story.trace, View::sequence), "violated"));
+    CHECK(count_overlapping_texts(render_dot(story.trace, {})) == 0);
+}
+
+TEST_CASE("an empty trace draws a picture that says so") {
+    CHECK(contains(svg_of({}, View::sequence), "Nothing happens"));
+    CHECK(contains(svg_of({}, View::states), "No real"));
+}
+
+TEST_CASE("the extension picks the format, and only .dot does without Graphviz") {
+    const Scratch scratch;
+    const traces::Trace trace = zigzag(1).trace;
+    render_file(trace, {}, scratch / "$(a) b.PNG");
+    CHECK(content_of(scratch / "$(a) b.PNG").starts_with("\x89PNG"));
+    CHECK_THROWS_AS(render_file(trace, {}, scratch / "a.gif"), InputError);
+
+    const char* const variable = std::getenv("PATH");
+    REQUIRE(variable != nullptr);
+    const std::string path = variable;
+    setenv("PATH", (scratch / "").c_str(), 1);
+    std::string refusal;
+    try {
+        render_file(trace, {}, scratch / "a.dot");
+        render_file(trace, {}, scratch / "a.svg");
+    } catch (const InputError& error) {
+        refusal = error.what();
+    }
+    setenv("PATH", path.c_str(), 1);
+    CHECK(content_of(scratch / "a.dot").starts_with("digraph"));
+    CHECK(contains(refusal, "apt-get install graphviz"));
+    CHECK_FALSE(std::filesystem::exists(scratch / "a.svg"));
+}
+
+}  // namespace ghostsim::tests
