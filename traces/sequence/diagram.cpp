@@ -180,17 +180,17 @@ Diagram diagram_of(const Selection& selection) {
 Diagram readable_diagram(const Trace& trace, const RenderOptions& options) {
     Diagram whole = diagram_of(select(trace, options));
     const auto violation = std::ranges::find_if(whole.rows, is_violation);
-    if (options.entity || whole.cut_before.empty() || violation == whole.rows.end() ||
-        violation->entity == no_entity) {
+    if (options.entity || trace.names.entities.size() == 1 || whole.cut_before.empty() ||
+        violation == whole.rows.end() || violation->entity == no_entity) {
         return whole;
     }
     // The whole story of the entity that broke says more than the last moments of all entities.
     RenderOptions narrower = options;
     narrower.entity = trace.names.of(violation->entity);
     Diagram diagram = diagram_of(select(trace, narrower));
-    diagram.cut_before = fmt::format(
-        "Cut: the trace is too long, so other entities than {} are not drawn. {}", *narrower.entity,
-        diagram.cut_before.empty() ? filter_advice : diagram.cut_before);
+    diagram.cut_before =
+        fmt::format("Cut: the trace is too long, so only {} is drawn. {}", *narrower.entity,
+                    diagram.cut_before.empty() ? filter_advice : diagram.cut_before);
     return diagram;
 }
 
