@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <ranges>
+
+#include <ghostsim/sim/obstacles.hpp>
+
+namespace ghostsim::sim {
+namespace {
+
+bool covers(const NodeSet& outer, const NodeSet& inner) {
+    return outer.is_everyone ||
+           (!inner.is_everyone &&
+            std::ranges::all_of(inner.nodes, [&](NodeId node) { return outer.contains(node); }));
+}
+
+bool separates(const Partition& partition, Link link) {
+    const auto side_of = [&](NodeId node) {
+        return std::ranges::find_if(partition.sides, [&](const std::vector<NodeId>& side) {
+            return std::ranges::find(side, node) != side.end();
+        });
+    };
+    const auto from = side_of(link.from);
+    const auto to = side_of(link.to);
+    if (from == partition.sides.end() || to == partition.sides.end()) {
+        return false;
+    }
+    return partition.is_one_way ? from < to : from != to;
+}
+
+template <class Test>
+bool any_node_of(const NodeSet& set, std::size_t node_count, const Test& test) {
+    if (!set.is_everyone) {
+        return std::ranges::any_of(set.nodes, test);
+    }
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, node_count), test, id_at<NodeId>);
+}
+
+}  // namespace
+
+void Obstacles::heal() {
+    partitions_.clear();
+    std::erase_if(faults_,
+                  [](const PacketFault& fault) { return fault.count == PacketFault::all; });
+}
+
+void Obstacles::set_held(const LinkSet& links, bool holds) {
+    std::erase_if(hold_rules_, [&](const HoldRule& rule) {
+        return covers(links.from, rule.links.from) && covers(links.to, rule.links.to);
+    });
+    hold_rules_.push_back({links, holds});
+    // A release with no hold before it decides nothing.
+    hold_rules_.erase(hold_rules_.begin(), std::ranges::find(hold_rules_, true, &HoldRule::holds));
+}
+
+bool Obstacles::is_held(Link link) const {
+    for (const HoldRule& rule : hold_rules_ | std::views::reverse) {
+        if (rule.links.contains(link)) {
+            return rule.holds;
+        }
+    }
+    return false;
+}
+
+bool Obstacles::holds_any(std::size_t node_count) const {
+    return std::ranges::any_of(hold_rules_, [&](const HoldRule& rule) {
+        return rule.holds && any_node_of(rule.links.from, node_count, [&](NodeId from) {
+                   return any_node_of(rule.links.to, node_count,
+                                      [&](NodeId to) { return is_held({from, to}); });
+               });
+    });
+}
+
+std::optional<Time> Obstacles::cut_until(Link link, Time now) const {
+    std::optional<Time> until;
+    for (const auto& [partition, since] : partitions_) {
+        if (!separates(partition, link)) {
+            continue;
+        }
+        if (!partition.flapping) {
+            return Time::max();
+        }
+        const auto [down, up] = *partition.flapping;
+        if (const Duration phase = (now - since) % (down + up); phase < down) {
+            until = std::max(until.value_or(now), now + down - phase);
+        }
+    }
+    return until;
+}
+
+Obstacles::Strike Obstacles::strike(Link link, MessageKinds carried) {
+    Strike strike;
+    for (PacketFault& fault : faults_) {
+        // A lost packet uses up no other fault, so two drops in a row lose two packets.
+        if (strike.drops || !fault.links.contains(link) ||
+            (fault.messages != 0 && (fault.messages & carried) == 0)) {
+            continue;
+        }
+        strike.drops = fault.kind == PacketFault::Kind::drop;
+        strike.persists = strike.drops && fault.count == PacketFault::all;
+        strike.duplicates |= fault.kind == PacketFault::Kind::duplicate;
+        strike.delay += fault.kind == PacketFault::Kind::delay ? fault.delay : Duration{};
+        fault.count -= fault.count == PacketFault::all ? 0 : 1;
+    }
+    std::erase_if(faults_, [](const PacketFault& fault) { return fault.count == 0; });
+    return strike;
+}
+
+}  // namespace ghostsim::sim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <ghostsim/sim/faults.hpp>
+
+namespace ghostsim::sim {
+
+/// The holds, partitions and packet faults that steps have put in the network's way.
+class Obstacles {
+public:
+    /// What the packet faults do to one packet.
+    struct Strike {
+        bool drops = false;
+        /// The drop lasts until the network is healed.
+        bool persists = false;
+        bool duplicates = false;
+        Duration delay{};
+    };
+
+    void hold(const LinkSet& links) { set_held(links, true); }
+    void release(const LinkSet& links) { set_held(links, false); }
+    void add(const Partition& partition, Time now) { partitions_.push_back({partition, now}); }
+    void add(const PacketFault& fault) { faults_.push_back(fault); }
+
+    /// Ends the partitions, and the faults that strike all packets.
+    void heal();
+
+    [[nodiscard]] bool is_held(Link link) const;
+    [[nodiscard]] bool holds_any(std::size_t node_count) const;
+
+    /// If the link is cut now, when that may end without a step: Time::max() unless it flaps.
+    [[nodiscard]] std::optional<Time> cut_until(Link link, Time now) const;
+
+    /// Uses up one packet of each fault that matches.
+    Strike strike(Link link, MessageKinds carried);
+
+private:
+    struct HoldRule {
+        LinkSet links;
+        bool holds;
+    };
+    struct ActivePartition {
+        Partition partition;
+        Time since;
+    };
+
+    void set_held(const LinkSet& links, bool holds);
+
+    /// The last rule that contains a link decides.
+    std::vector<HoldRule> hold_rules_;
+    std::vector<ActivePartition> partitions_;
+    std::vector<PacketFault> faults_;
+};
+
+}  // namespace ghostsim::sim

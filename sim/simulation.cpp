@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include <ghostsim/sim/codec.hpp>
+#include <ghostsim/sim/simulation.hpp>
+
+namespace ghostsim::sim {
+
+Simulation::Simulation(std::size_t node_count, NetworkLevel level,
+                       std::shared_ptr<const Strategy> strategy)
+    : scheduler_(std::move(strategy)),
+      network_(level),
+      timers_(node_count),
+      choice_counts_(node_count) {}
+
+bool Simulation::step(Time limit) {
+    const std::optional<Appointment> next = scheduler_.advance(limit);
+    if (!next) {
+        return false;
+    }
+    switch (next->kind) {
+        case Appointment::Kind::packet:
+            if (const Flight& flight = network_.flight(next->subject);
+                flight.serial == next->serial() && !flight.is_parked) {
+                land(next->subject, false);
+            }
+            break;
+        case Appointment::Kind::timer:
+            if (const std::optional<TimerId> timer = timers_.take(*next)) {
+                note_event(next->subject, timer->kind);
+                run_timer(NodeId{next->subject}, *timer);
+            }
+            break;
+        case Appointment::Kind::partition_lifts:
+            network_.unpark(scheduler_);
+            break;
+    }
+    return true;
+}
+
+void Simulation::release(const LinkSet& links) {
+    network_.obstacles().release(links);
+    network_.unpark(scheduler_);
+}
+
+void Simulation::heal() {
+    network_.heal();
+    network_.unpark(scheduler_);
+}
+
+void Simulation::end_faults() {
+    network_.end_faults();
+    network_.unpark(scheduler_);
+}
+
+void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work_count) {
+    for (std::size_t index = 0; index < node_count(); ++index) {
+        if (links.from.contains(id_at<NodeId>(index))) {
+            flush(id_at<NodeId>(index));
+        }
+    }
+    // A repeat, or a packet that only joins a buffer, neither handles nor sends a message.
+    const auto work_done = [&] { return message_counts_.work + last_message_id_; };
+    std::uint32_t left = work_count.value_or(UINT32_MAX);
+    for (const Slot slot : network_.in_flight(links)) {
+        if (left == 0) {
+            break;
+        }
+        const std::uint64_t before = work_done();
+        land(slot, true);
+        left -= work_done() != before ? 1 : 0;
+    }
+}
+
+bool Simulation::fire(NodeId node, std::uint32_t timer_kind) {
+    const std::vector<TimerId> armed = timers_.by_deadline(node);
+    const auto timer = std::ranges::find(armed, timer_kind, &TimerId::kind);
+    if (timer == armed.end()) {
+        return false;
+    }
+    timers_.cancel(node, *timer);
+    note_event(index_of(node), timer_kind);
+    run_timer(node, *timer);
+    return true;
+}
+
+void Simulation::serialise(Writer& writer) const {
+    serialise_nodes(writer);
+    for (std::size_t index = 0; index < node_count(); ++index) {
+        writer(timers_.by_deadline(id_at<NodeId>(index)));
+    }
+    // Only the order within a channel is state: channels have none between them.
+    std::vector<Slot> slots = network_.in_flight({{.is_everyone = true}, {.is_everyone = true}});
+    std::ranges::stable_sort(slots, {}, [&](Slot slot) {
+        return std::pair(network_.flight(slot).link, network_.flight(slot).envelope.channel);
+    });
+    writer(slots.size());
+    for (const Slot slot : slots) {
+        writer(network_.flight(slot).link);
+        serialise_packet(slot, writer);
+    }
+}
+
+void Simulation::land(Slot slot, bool overrides_hold) {
+    const Network::Landing landing = network_.land(slot, overrides_hold, scheduler_);
+    if (landing == Network::Landing::parked) {
+        return;
+    }
+    const Flight flight = network_.flight(slot);
+    network_.free(slot);
+    if (landing == Network::Landing::lost) {
+        lose_packet(slot, flight.link);
+        return;
+    }
+    note_event(index_of(flight.link.from) << 32U | index_of(flight.link.to), flight.serial);
+    receive_packet(slot, flight.link);
+}
+
+void Simulation::note_event(std::uint64_t place, std::uint64_t what) {
+    digest_.add(now().count());
+    digest_.add(place);
+    digest_.add(what);
+}
+
+}  // namespace ghostsim::sim

@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include <ghostsim/sim/expect.hpp>
+#include <ghostsim/sim/timers.hpp>
+
+namespace ghostsim::sim {
+
+void Timers::arm(NodeId node, TimerId id, Time due, Effort effort, Scheduler& scheduler) {
+    expect(due >= scheduler.now(), "a timer is not due in the past");
+    cancel(node, id);
+    const Serial serial = scheduler.next_serial();
+    armed_[index_of(node)].push_back({id, due, serial, effort});
+    work_count_ += effort == Effort::work ? 1 : 0;
+    scheduler.schedule(due, index_of(node), serial, Appointment::Kind::timer,
+                       static_cast<std::uint32_t>(node));
+}
+
+void Timers::cancel(NodeId node, TimerId id) {
+    List& list = armed_[index_of(node)];
+    if (const auto timer = std::ranges::find(list, id, &Armed::id); timer != list.end()) {
+        erase(list, timer);
+    }
+}
+
+bool Timers::is_armed(NodeId node, TimerId id) const {
+    const List& list = armed_[index_of(node)];
+    return std::ranges::find(list, id, &Armed::id) != list.end();
+}
+
+std::optional<TimerId> Timers::take(const Appointment& appointment) {
+    List& list = armed_[appointment.subject];
+    const auto timer = std::ranges::find(list, appointment.serial(), &Armed::serial);
+    if (timer == list.end()) {
+        return std::nullopt;
+    }
+    const TimerId id = timer->id;
+    erase(list, timer);
+    return id;
+}
+
+std::vector<TimerId> Timers::by_deadline(NodeId node) const {
+    List list = armed_[index_of(node)];
+    std::ranges::sort(list, {},
+                      [](const Armed& timer) { return std::pair(timer.due, timer.serial); });
+    std::vector<TimerId> ids(list.size());
+    std::ranges::transform(list, ids.begin(), &Armed::id);
+    return ids;
+}
+
+void Timers::erase(List& list, List::iterator timer) {
+    work_count_ -= timer->effort == Effort::work ? 1 : 0;
+    *timer = list.back();
+    list.pop_back();
+}
+
+}  // namespace ghostsim::sim

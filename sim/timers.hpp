@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <ghostsim/sim/scheduler.hpp>
+
+namespace ghostsim::sim {
+
+/// Only work keeps the world from rest.
+enum class Effort : std::uint8_t { work, housekeeping };
+
+/// Names one of a node's timers.
+struct TimerId {
+    std::uint32_t kind = 0;
+    /// Tells apart timers of one kind, such as one for each entity.
+    std::uint32_t key = 0;
+
+    friend bool operator==(const TimerId&, const TimerId&) = default;
+};
+
+/// Every node's armed timers. Each fires once.
+class Timers {
+public:
+    explicit Timers(std::size_t node_count) : armed_(node_count) {}
+
+    /// Replaces the timer if it is armed.
+    void arm(NodeId node, TimerId id, Time due, Effort effort, Scheduler& scheduler);
+    void cancel(NodeId node, TimerId id);
+    [[nodiscard]] bool is_armed(NodeId node, TimerId id) const;
+
+    /// Disarms the timer that the appointment was made for, unless it was cancelled or replaced.
+    std::optional<TimerId> take(const Appointment& appointment);
+
+    [[nodiscard]] std::vector<TimerId> by_deadline(NodeId node) const;
+    [[nodiscard]] bool has_work() const { return work_count_ > 0; }
+
+private:
+    struct Armed {
+        TimerId id;
+        Time due;
+        Serial serial;
+        Effort effort;
+    };
+    using List = std::vector<Armed>;
+
+    void erase(List& list, List::iterator timer);
+
+    std::vector<List> armed_;
+    std::size_t work_count_ = 0;
+};
+
+}  // namespace ghostsim::sim
