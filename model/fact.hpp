@@ -63,7 +63,7 @@ inline constexpr std::size_t event_count = index_of(Event::drained) + 1;
 inline constexpr std::int64_t no_version = -1;
 
 /// One thing that one node did. A field that the event lacks, or that a log leaves out, keeps its
-/// default. The text that `name` and `route` view outlives the run.
+/// default. The text that `name` and `route` view lasts as long as the run.
 struct Fact {
     Event event{};
     EntityId entity = no_entity;

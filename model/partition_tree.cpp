@@ -11,17 +11,6 @@ namespace {
 
 using Cells = std::vector<CellSpec>;
 
-Rect bounds_of(std::span<const CellSpec> cells) {
-    Rect bounds = cells.front().rect;
-    for (const CellSpec& cell : cells) {
-        for (const Axis axis : {Axis::x, Axis::z}) {
-            bounds.low.along(axis) = std::min(bounds.low.along(axis), cell.rect.low.along(axis));
-            bounds.high.along(axis) = std::max(bounds.high.along(axis), cell.rect.high.along(axis));
-        }
-    }
-    return bounds;
-}
-
 bool covers(const Rect& rect, Point point) {
     return rect.low.x <= point.x && point.x < rect.high.x && rect.low.z <= point.z &&
            point.z < rect.high.z;
@@ -109,6 +98,17 @@ void append_subtree(std::span<CellSpec> cells, const Names& names,
 }
 
 }  // namespace
+
+Rect bounds_of(std::span<const CellSpec> cells) {
+    Rect bounds = cells.front().rect;
+    for (const CellSpec& cell : cells) {
+        for (const Axis axis : {Axis::x, Axis::z}) {
+            bounds.low.along(axis) = std::min(bounds.low.along(axis), cell.rect.low.along(axis));
+            bounds.high.along(axis) = std::max(bounds.high.along(axis), cell.rect.high.along(axis));
+        }
+    }
+    return bounds;
+}
 
 PartitionTree::PartitionTree(std::span<const CellSpec> cells, const Names& names) {
     if (cells.empty()) {

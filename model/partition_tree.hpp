@@ -19,6 +19,9 @@ struct CellSpec {
     friend bool operator==(const CellSpec&, const CellSpec&) = default;
 };
 
+/// The smallest rectangle around one or more cells.
+Rect bounds_of(std::span<const CellSpec> cells);
+
 /// A binary tree of axis-aligned cuts over the unbounded plane. A leaf is a cell, named by its
 /// CellApp (MGR-1). A cell may have no area.
 class PartitionTree {

@@ -1,5 +1,6 @@
 #include <array>
 
+#include <ghostsim/model/bigworld/cluster.hpp>
 #include <ghostsim/model/bigworld/names.hpp>
 #include <ghostsim/model/bigworld/protocol.hpp>
 #include <ghostsim/model/bigworld/settings.hpp>
@@ -19,7 +20,11 @@ const Protocol& protocol() {
         .messages = message_names,
         .timers = timer_names,
         .callbacks = callback::all,
+        .probes = probe_names,
         .check_config = check_config,
+        .make_cluster = [](const ClusterSetup& setup) -> std::unique_ptr<Cluster> {
+            return std::make_unique<BigWorldCluster>(setup);
+        },
     };
     return bigworld;
 }

@@ -40,8 +40,6 @@ constexpr std::array options{tick_rate,   flush_rate, ghost_range, aoi_max,
                              backup_time, reserved,   controllers, overflow,
                              offloading,  others,     decorators,  balance_time};
 
-constexpr std::int64_t base_channel_window = 512;
-
 std::int64_t value_of(const OptionInfo& option, const Config& config) {
     const auto found = config.find(option.name);
     return found == config.end() ? option.fallback : found->second;
@@ -86,7 +84,15 @@ Settings::Settings(const ClusterSetup& setup)
       window_overflow_threshold(base_channel_window * value_of(overflow, world->config) / whole),
       should_offload(value_of(offloading, world->config) != 0),
       treats_others_as_ghosts(value_of(others, world->config) != 0),
-      enforces_ghost_decorators(value_of(decorators, world->config) != 0) {}
+      enforces_ghost_decorators(value_of(decorators, world->config) != 0) {
+    setter_names.reserve(world->entities.size());
+    for (const EntitySpec& entity : world->entities) {
+        std::vector<std::string>& names = setter_names.emplace_back();
+        for (const PropertySpec& property : entity.properties) {
+            names.push_back("set_" + property.name);
+        }
+    }
+}
 
 std::span<const OptionInfo> all_options() {
     return options;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/model/bigworld/switches.hpp>
 #include <ghostsim/model/protocol.hpp>
 
 namespace ghostsim::bigworld {
@@ -14,6 +15,8 @@ using Tick = std::int64_t;
 /// What every node is started with. It never changes during a run, and so is not state.
 struct Settings {
     explicit Settings(const ClusterSetup& setup);
+
+    [[nodiscard]] bool keeps(Switch rule) const { return !switched_off[index_of(rule)]; }
 
     /// Rounded to the nearest tick.
     [[nodiscard]] Tick ticks_in(Duration duration) const { return (duration + tick / 2) / tick; }
@@ -46,10 +49,15 @@ struct Settings {
     bool should_offload;
     bool treats_others_as_ghosts;
     bool enforces_ghost_decorators;
+
+    /// "set_NAME", by entity and property.
+    std::vector<std::vector<std::string>> setter_names;
 };
 
 std::span<const OptionInfo> all_options();
 void check_config(const Config& config);
+
+inline constexpr std::uint32_t base_channel_window = 512;
 
 inline constexpr std::string_view base_app_name = "base";
 inline constexpr std::string_view manager_name = "cellappmgr";

@@ -1,0 +1,140 @@
+#include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/cell_app.hpp>
+#include <ghostsim/model/bigworld/cellapp/cells.hpp>
+#include <ghostsim/model/bigworld/cellapp/controllers.hpp>
+#include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
+#include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/passes.hpp>
+#include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+
+namespace ghostsim::bigworld {
+namespace {
+
+/// Scripts add and remove reals, so a tick walks over a copy of the list.
+template <class Act>
+void for_each_real(Turn& turn, const std::vector<EntityId>& ids, const Act& act) {
+    for (const EntityId id : ids) {
+        if (Entity* entity = turn.find_real(id)) {
+            act(turn, *entity);
+        }
+    }
+}
+
+// TICK-1
+void tick(Turn& turn) {
+    turn.arm_periodic(Timer::tick, turn.settings().tick);
+    report_retiring_cells(turn);
+    turn.app.channels.flush_regular(turn);
+
+    std::vector<EntityId> reals;
+    for (const auto& [space, cell] : turn.app.cells) {
+        reals.insert(reals.end(), cell.reals.begin(), cell.reals.end());
+    }
+    for_each_real(turn, reals, advance_walk);
+    for_each_real(turn, reals, fire_due_timers);
+    turn.app.channels.finish_tick(turn.app.peers, turn);
+    for_each_real(turn, reals, back_up_if_due);
+    for_each_real(turn, reals, report_window_overflow);
+
+    if (turn.game_time() % turn.settings().pass_period == 0) {
+        for (auto& [space, cell] : turn.app.cells) {
+            run_pass(turn, cell);
+        }
+        delete_finished_cells(turn);
+    }
+    run_deferred(turn);
+}
+
+void send_delayed(Turn& turn) {
+    send_delayed_to_bases(turn);
+    turn.app.channels.send_delayed(turn);
+}
+
+std::optional<std::string_view> pending_work_of(const Entity& entity, const Cell& cell,
+                                                const RestQuery& query) {
+    if (const auto what = entity.real->channel.pending_work(query.self, query.holds)) {
+        return what;
+    }
+    if (const auto what = pending_controller(*entity.real, query.now / query.settings.tick)) {
+        return what;
+    }
+    return pending_pass_work(entity, cell, query.self, query.settings);
+}
+
+}  // namespace
+
+void start(CellApp& app, const Context& context) {
+    app.populations.resize(context.settings().world->spaces.size());
+    context.arm_periodic(Timer::tick, context.settings().tick);
+}
+
+void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& context) {
+    Turn turn(app, context);
+    if (packet.channel != no_entity) {
+        receive_from_base(turn, from, packet);
+        return;
+    }
+    app.channels.receive(from, packet, turn,
+                         [&](const Message& message) { dispatch(turn, from, message); });
+}
+
+void on_timer(CellApp& app, Timer timer, const Context& context) {
+    Turn turn(app, context);
+    switch (timer) {
+        case Timer::tick:
+            tick(turn);
+            break;
+        case Timer::flush:
+            app.channels.flush_regular(turn);
+            break;
+        case Timer::delayed_send:
+            send_delayed(turn);
+            break;
+        case Timer::resend:
+            app.channels.resend(turn);
+            resend_to_bases(turn);
+            break;
+        case Timer::condemned_sweep:
+            sweep_condemned(turn);
+            break;
+        case Timer::route_rotation:
+            rotate_routes(turn);
+            break;
+        case Timer::space_gone:
+            clear_gone_spaces(turn);
+            break;
+        case Timer::load_balance:
+            break;
+    }
+}
+
+void flush(CellApp& app, const Context& context) {
+    Turn turn(app, context);
+    send_delayed_to_bases(turn);
+    app.channels.flush_all(turn);
+}
+
+Refusal perform(CellApp& app, const Action& action, const Context& context) {
+    Turn turn(app, context);
+    return perform(turn, action, no_entity);
+}
+
+std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& query) {
+    if (!app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty()) {
+        return PendingWork{query.self, no_entity, "a creation is still deferred"};
+    }
+    for (const auto& [space, cell] : app.cells) {
+        if (const auto what = pending_cell_work(app, space, cell, query.settings)) {
+            return PendingWork{query.self, no_entity, *what};
+        }
+        for (const EntityId id : cell.reals) {
+            if (const auto what = pending_work_of(app.entities.at(id), cell, query)) {
+                return PendingWork{query.self, id, *what};
+            }
+        }
+    }
+    return app.channels.pending_work(query.self, query.holds);
+}
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,137 @@
+#include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/playback.hpp>
+#include <ghostsim/model/bigworld/cellapp/records.hpp>
+#include <ghostsim/model/bigworld/cellapp/replication.hpp>
+#include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+
+namespace ghostsim::bigworld {
+namespace {
+
+Shared<CellData> cell_data_of(const Turn& turn, const Entity& entity) {
+    const Replica& replica = entity.replica;
+    // FIX-16: were the counter to restart, ghosts could take one life's messages for the other's.
+    const bool continues = turn.keeps(Switch::continue_counter_across_lives);
+    auto data = std::make_shared<CellData>(
+        CellData{.space = entity.space,
+                 .position = replica.position,
+                 .is_volatile = replica.is_volatile,
+                 .properties = replica.properties,
+                 .counter = static_cast<OffloadCounter>(continues ? replica.counter + 1 : 0),
+                 .version = replica.version + 1});
+    data->properties.insert(data->properties.end(), entity.real->properties.begin(),
+                            entity.real->properties.end());
+    return data;
+}
+
+void back_up(Turn& turn, Entity& entity, Effort effort) {
+    if (entity.has_base()) {
+        Message message(entity.id, BackupCellEntity{cell_data_of(turn, entity)});
+        message.effort = effort;
+        post_to_base(turn, entity, std::move(message));
+    }
+}
+
+Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point position) {
+    const CellData& data = creation.data;
+    const EntitySpec& spec = turn.settings().spec_of(creation.entity);
+    Entity& entity = add_record(turn, creation.entity, space,
+                                {.counter = data.counter,
+                                 .position = position,
+                                 .is_volatile = data.is_volatile,
+                                 .base = creation.base,
+                                 .version = data.version});
+    RealPart& real = entity.real.emplace();
+    real.channel =
+        Channel(Channel::Kind::real_end, creation.base, entity.id, creation.channel_version);
+    real.since = turn.game_time();
+    for (const Property& property : data.properties) {
+        const bool is_shared = is_ghosted(spec.properties[index_of(property.id)].domain);
+        (is_shared ? entity.replica.properties : real.properties).push_back(property);
+    }
+    if (spec.wander_speed > 0) {
+        real.controllers.walk = Walk{position, spec.wander_speed, true};
+    }
+    return entity;
+}
+
+/// BASE-2. Returns whether the Base is told that it worked.
+bool create_real(Turn& turn, const Creation& creation, SpaceId space, Point position) {
+    if (turn.find_cell(space) == nullptr) {
+        return false;
+    }
+    // A ghost of an earlier life is still here. The engine answers with its id, and makes no real.
+    if (turn.find(creation.entity) != nullptr) {
+        turn.reach(Probe::creation_met_ghost);
+        return !turn.keeps(Switch::fail_creation_over_ghost);
+    }
+    Entity& entity = build_real(turn, creation, space, position);
+    note_real_arrived(turn, entity.id);
+    report_real_gained(turn, entity, cause::create, no_node);
+    announce_current_cell(turn, entity);
+    join_reals(turn, entity);
+
+    // In this phase no script can destroy or teleport it, so the reference stays good.
+    entity.phase = Entity::Phase::initialising;
+    run_callback(turn, entity.id, callback::init);
+    entity.phase = Entity::Phase::living;
+    back_up(turn, entity, Effort::work);
+    send_to_base(turn, entity);
+    return true;
+}
+
+}  // namespace
+
+void create_for_manager(Turn& turn, const Creation& creation) {
+    const bool has_succeeded =
+        create_real(turn, creation, creation.data.space, creation.data.position);
+    if (creation.base != no_node) {
+        turn.post(turn.settings().manager,
+                  {creation.entity, CreateEntityReply{creation.request, has_succeeded}});
+    }
+}
+
+void create_near(Turn& turn, const Entity& near, const Creation& creation) {
+    const Point position =
+        creation.takes_nearby_position ? near.replica.position : creation.data.position;
+    const EntityId outer_trusted = std::exchange(turn.trusted_entity, near.id);
+    Message reply(
+        creation.entity,
+        CreateEntityReply{creation.request, create_real(turn, creation, near.space, position)});
+    turn.trusted_entity = outer_trusted;
+    if (Entity* created = turn.find_real(creation.entity)) {
+        post_to_base(turn, *created, std::move(reply));
+    } else {
+        turn.post(creation.base, std::move(reply));
+    }
+}
+
+// BASE-21. The ids spread the backups over the period.
+void back_up_if_due(Turn& turn, Entity& entity) {
+    const Tick period = turn.settings().backup_period;
+    if (period > 0 && (turn.game_time() + static_cast<Tick>(entity.id)) % period == 0) {
+        back_up(turn, entity, Effort::housekeeping);
+    }
+}
+
+// While it is being destroyed no script can destroy it again, so the reference stays good.
+void destroy_real(Turn& turn, Entity& entity) {
+    const EntityId id = entity.id;
+    if (std::exchange(entity.phase, Entity::Phase::being_destroyed) ==
+        Entity::Phase::being_destroyed) {
+        return;
+    }
+    run_callback(turn, id, callback::on_destroy);
+    turn.require(entity.real.has_value(), "DES-1: an entity is still real after onDestroy", id);
+
+    post_to_base(turn, entity, {id, CellEntityLost{cell_data_of(turn, entity)}});
+    delete_all_ghosts(turn, entity);
+    leave_reals(turn, entity);
+    condemn_base_channel(turn, entity);
+    report_real_lost(turn, entity, cause::destroy, no_node);
+    remove_record(turn, entity);
+    play_new_lifespan(turn, id);
+}
+
+}  // namespace ghostsim::bigworld

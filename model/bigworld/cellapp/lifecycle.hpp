@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ghostsim/model/bigworld/cellapp/turn.hpp>
+
+// Creating, backing up and destroying a real. All but the backup can run scripts.
+
+namespace ghostsim::bigworld {
+
+/// `createEntity`, which the manager has placed here.
+void create_for_manager(Turn& turn, const Creation& creation);
+
+/// `createEntityNearEntity`, at the nearby entity's real.
+void create_near(Turn& turn, const Entity& near, const Creation& creation);
+
+void back_up_if_due(Turn& turn, Entity& entity);
+
+/// DES-1
+void destroy_real(Turn& turn, Entity& entity);
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <ghostsim/model/bigworld/cellapp/turn.hpp>
+
+// Ghost maintenance and the choice of offloads (GHOST-1 to GHOST-7).
+
+namespace ghostsim::bigworld {
+
+/// Whether this CellApp's view of the space lets it send ghosts and reals to `app`.
+bool is_open_to_entities(const Cell& cell, NodeId app, const Settings& settings);
+
+/// It can run scripts.
+void run_pass(Turn& turn, Cell& cell);
+
+/// What a pass is going to do about this real, now or once its ghosts are old enough.
+std::optional<std::string_view> pending_pass_work(const Entity& entity, const Cell& cell,
+                                                  NodeId self, const Settings& settings);
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,94 @@
+#include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/records.hpp>
+#include <ghostsim/model/lists.hpp>
+#include <ghostsim/sim/expect.hpp>
+#include <ghostsim/sim/hash.hpp>
+
+namespace ghostsim::bigworld {
+namespace {
+
+std::uint64_t private_digest_of(const RealPart& real) {
+    sim::Digest digest;
+    for (const Property& property : real.properties) {
+        digest.add(property.value);
+    }
+    digest.add(real.controllers.last_id);
+    for (const ScriptTimer& timer : real.controllers.timers) {
+        digest.add(timer.id);
+        digest.add(timer.due);
+        digest.add(timer.interval);
+    }
+    if (const std::optional<Walk>& walk = real.controllers.walk) {
+        digest.add(walk->target.x);
+        digest.add(walk->target.z);
+        digest.add(walk->speed);
+    }
+    return digest.value() | 1U;
+}
+
+Fact fact_about_real(Event event, const Entity& entity, std::string_view cause, NodeId other) {
+    return {.event = event,
+            .entity = entity.id,
+            .space = entity.space,
+            .peer = other,
+            .name = cause,
+            .version = entity.replica.version,
+            .private_state = private_digest_of(*entity.real)};
+}
+
+}  // namespace
+
+Entity& add_record(Turn& turn, EntityId id, SpaceId space, Replica replica) {
+    const auto [entry, is_new] = turn.app.entities.try_emplace(id);
+    sim::expect(is_new, "a CellApp has one record for an id");
+    Entity& entity = entry->second;
+    entity.id = id;
+    entity.space = space;
+    entity.replica = std::move(replica);
+    entity.incarnation.value = ++turn.app.last_incarnation.value;
+    ++turn.app.populations[index_of(space)];
+    note_record_added(turn, id);
+    return entity;
+}
+
+void remove_record(Turn& turn, const Entity& entity) {
+    --turn.app.populations[index_of(entity.space)];
+    turn.app.entities.erase(EntityId{entity.id});
+}
+
+Cell& cell_of(const Turn& turn, const Entity& entity) {
+    Cell* cell = turn.find_cell(entity.space);
+    turn.require(cell != nullptr, "INV-12: an entity that is destroyed or made real has a cell",
+                 entity.id);
+    return *cell;
+}
+
+// GHOST-2
+void join_reals(Turn& turn, const Entity& entity) {
+    Cell& cell = cell_of(turn, entity);
+    if (cell.is_removed) {
+        turn.reach(Probe::real_arrived_in_removed_cell);
+    }
+    cell.reals.push_back(entity.id);
+    std::swap(cell.reals.back(), cell.reals[turn.choose(cell.reals.size())]);
+}
+
+void leave_reals(Turn& turn, const Entity& entity) {
+    erase_one(cell_of(turn, entity).reals, entity.id);
+}
+
+void report_real_gained(const Turn& turn, const Entity& entity, std::string_view cause,
+                        NodeId other) {
+    turn.stage().hosts[index_of(entity.id)] = turn.self();
+    Fact fact = fact_about_real(Event::real_gain, entity, cause, other);
+    // A bounced real is back at its old position, which the next version will say.
+    fact.state = cause == cause::bounce ? 0 : digest_of(entity.replica);
+    turn.report(std::move(fact));
+}
+
+void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause,
+                      NodeId other) {
+    turn.report(fact_about_real(Event::real_lose, entity, cause, other));
+}
+
+}  // namespace ghostsim::bigworld

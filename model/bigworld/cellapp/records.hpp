@@ -1,0 +1,23 @@
+#pragma once
+
+#include <ghostsim/model/bigworld/cellapp/turn.hpp>
+
+// The bookkeeping around a CellApp's entity records. Nothing here runs a script.
+
+namespace ghostsim::bigworld {
+
+Entity& add_record(Turn& turn, EntityId id, SpaceId space, Replica replica);
+void remove_record(Turn& turn, const Entity& entity);
+
+/// Stops the engine if there is none (INV-12).
+Cell& cell_of(const Turn& turn, const Entity& entity);
+
+void join_reals(Turn& turn, const Entity& entity);
+void leave_reals(Turn& turn, const Entity& entity);
+
+/// `other` is where it comes from or goes to, if it moves.
+void report_real_gained(const Turn& turn, const Entity& entity, std::string_view cause,
+                        NodeId other);
+void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause, NodeId other);
+
+}  // namespace ghostsim::bigworld

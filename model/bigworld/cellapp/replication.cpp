@@ -1,0 +1,102 @@
+#include <ghostsim/model/bigworld/cellapp/replication.hpp>
+#include <ghostsim/model/lists.hpp>
+
+namespace ghostsim::bigworld {
+namespace {
+
+template <class Kind>
+void post_to_haunts(Turn& turn, const Entity& entity, const Kind& body) {
+    for (const Haunt& haunt : entity.real->haunts) {
+        turn.post(haunt.app, {entity.id, body});
+    }
+}
+
+}  // namespace
+
+bool has_haunt(const Entity& entity, NodeId app) {
+    return find_by(entity.real->haunts, &Haunt::app, app) != nullptr;
+}
+
+void add_haunt(Turn& turn, Entity& entity, NodeId app) {
+    entity.real->haunts.push_back({app, turn.game_time()});
+    turn.report({.event = Event::haunt_add, .entity = entity.id, .peer = app});
+}
+
+// CRE-1
+void create_ghost_on(Turn& turn, Entity& entity, NodeId app) {
+    add_haunt(turn, entity, app);
+    Message message(entity.id, CreateGhost{std::make_shared<Replica>(entity.replica)});
+    message.space = entity.space;
+    turn.post(app, std::move(message));
+}
+
+void delete_ghost_on(Turn& turn, Entity& entity, NodeId app) {
+    std::erase_if(entity.real->haunts, [&](const Haunt& haunt) { return haunt.app == app; });
+    turn.report({.event = Event::haunt_remove, .entity = entity.id, .peer = app});
+    turn.post(app, {entity.id, DelGhost{}});
+}
+
+void delete_all_ghosts(Turn& turn, Entity& entity) {
+    while (!entity.real->haunts.empty()) {
+        delete_ghost_on(turn, entity, entity.real->haunts.front().app);
+    }
+}
+
+Version note_change(const Turn& turn, Entity& entity) {
+    const Version version = ++entity.replica.version;
+    turn.report({.event = Event::update,
+                 .entity = entity.id,
+                 .version = version,
+                 .state = digest_of(entity.replica)});
+    return version;
+}
+
+void add_history_event(Turn& turn, Entity& entity) {
+    post_to_haunts(turn, entity, GhostHistoryEvent{++entity.replica.last_event});
+}
+
+void set_position(Turn& turn, Entity& entity, Point position) {
+    entity.replica.position = position;
+    entity.replica.last_event += entity.replica.is_volatile ? 0 : 1;  // UPD-4
+    post_to_haunts(turn, entity, GhostPositionUpdate{position, note_change(turn, entity)});
+}
+
+// UPD-2
+void set_property(Turn& turn, Entity& entity, const Property& property) {
+    const Domain domain =
+        turn.settings().spec_of(entity.id).properties[index_of(property.id)].domain;
+    if (!is_ghosted(domain)) {
+        *find_by(entity.real->properties, &Property::id, property.id) = property;
+        return;
+    }
+    *find_by(entity.replica.properties, &Property::id, property.id) = property;
+    const Version version = note_change(turn, entity);
+    if (is_seen_by_other_clients(domain)) {
+        add_history_event(turn, entity);
+    }
+    post_to_haunts(turn, entity, GhostedDataUpdate{property, version});
+}
+
+void set_volatile(Turn& turn, Entity& entity, bool is_volatile) {
+    entity.replica.is_volatile = is_volatile;
+    post_to_haunts(turn, entity, GhostVolatileInfo{is_volatile, note_change(turn, entity)});
+}
+
+void set_ghost_controller(Turn& turn, Entity& entity, std::uint16_t slot,
+                          std::optional<std::int32_t> state) {
+    std::vector<GhostController>& controllers = entity.replica.controllers;
+    if (!state) {
+        std::erase_if(controllers,
+                      [&](const GhostController& controller) { return controller.slot == slot; });
+        post_to_haunts(turn, entity, GhostControllerDelete{slot, note_change(turn, entity)});
+    } else if (GhostController* existing = find_by(controllers, &GhostController::slot, slot)) {
+        existing->state = *state;
+        post_to_haunts(turn, entity, GhostControllerUpdate{*existing, note_change(turn, entity)});
+    } else {
+        controllers.push_back({slot, *state});
+        post_to_haunts(turn, entity,
+                       GhostControllerCreate{controllers.back(), note_change(turn, entity)});
+    }
+}
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include <ghostsim/model/bigworld/cellapp/entity.hpp>
+#include <ghostsim/model/bigworld/cellapp/ghost_buffers.hpp>
+#include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
+
+namespace ghostsim::bigworld {
+
+/// This CellApp's part of one space.
+struct Cell {
+    /// Its own view, which may be stale (GHOST-3).
+    Shared<Geometry> geometry;
+    std::vector<NodeId> delete_pending;
+    /// In no meaningful order (GHOST-2).
+    std::vector<EntityId> reals;
+
+    bool is_retiring = false;
+    /// What it last told the manager while retiring.
+    std::optional<std::uint32_t> reported_count;
+    bool is_removed = false;
+    /// The two multisets of DEL-4.
+    std::vector<NodeId> pending_acks;
+    std::vector<NodeId> early_acks;
+    bool is_shutting_down = false;
+};
+
+/// Where to send messages for a real that is not here (FWD-2).
+struct ForwardingRoute {
+    NodeId to = no_node;
+    /// It goes with the next rotation (FWD-3).
+    bool is_old = false;
+};
+
+/// A creation that came too close to a tick (TICK-3).
+struct Deferred {
+    NodeId from = no_node;
+    Message message;
+};
+
+struct CellApp {
+    AddressedChannels channels;
+    std::map<SpaceId, Cell> cells;
+    /// The other CellApps in the cells' geometry, ascending.
+    std::vector<NodeId> peers;
+    /// One record for each id, across all spaces (ST-1).
+    std::map<EntityId, Entity> entities;
+    /// How many records each space has here, by SpaceId.
+    std::vector<std::uint32_t> populations;
+    GhostBuffers buffers;
+    std::map<EntityId, ForwardingRoute> routes;
+    /// Messages for reals whose onload is stored (FIX-13).
+    std::map<EntityId, Messages> waiting_for_onload;
+    /// The Base channels of destroyed reals (CHAN-16).
+    std::map<EntityId, Channel> condemned;
+    /// The reals whose Base channel waits for a delayed send.
+    std::vector<EntityId> unsent;
+    std::vector<Deferred> deferred_entity_messages;
+    std::vector<Deferred> deferred_input_messages;
+    sim::Untracked<std::uint64_t> last_incarnation;
+};
+
+}  // namespace ghostsim::bigworld

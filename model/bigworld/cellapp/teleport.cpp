@@ -1,0 +1,172 @@
+#include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
+#include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
+#include <ghostsim/model/bigworld/cellapp/offload.hpp>
+#include <ghostsim/model/bigworld/cellapp/offload_stream.hpp>
+#include <ghostsim/model/bigworld/cellapp/replication.hpp>
+#include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+#include <ghostsim/model/bigworld/cellapp/teleport.hpp>
+
+namespace ghostsim::bigworld {
+namespace {
+
+constexpr Distance coordinate_limit = 1'000'000'000 * metre;
+
+bool is_valid(Point position) {
+    return std::abs(position.x) < coordinate_limit && std::abs(position.z) < coordinate_limit;
+}
+
+// TP-1
+void teleport_locally(Turn& turn, Entity& entity, Point position) {
+    const EntityHandle handle(entity);
+    set_position(turn, entity, position);
+    run_callback(turn, handle.id, callback::on_teleport_success);
+    if (Entity* moved = turn.find_real(handle); moved != nullptr && moved->replica.is_volatile) {
+        add_history_event(turn, *moved);
+    }
+}
+
+// TP-3
+void teleport_by_mailbox(Turn& turn, Entity& entity, EntityId near, NodeId app, Point position) {
+    const EntityHandle handle(entity);
+    if (turn.keeps(Switch::unghost_before_teleport)) {
+        delete_all_ghosts(turn, entity);
+    }
+    const Point old_position = std::exchange(entity.replica.position, position);
+    note_change(turn, entity);
+    run_callback(turn, handle.id, callback::on_leaving_cell);
+
+    if (Entity* traveller = turn.find_real(handle)) {
+        add_haunt(turn, *traveller, app);
+        hand_over(turn, *traveller, app, near);
+    } else {
+        turn.require(turn.keeps(Switch::recheck_after_teleport_leaving),
+                     "TP-3: a teleporting entity is still real after onLeavingCell", handle.id);
+        turn.reach(Probe::teleport_cancelled);
+    }
+    if (Entity* remnant = turn.find(handle)) {
+        remnant->replica.position = old_position;
+    }
+}
+
+// TP-9
+void bounce(Turn& turn, NodeId source, EntityId id, const OffloadStream& stream) {
+    turn.reach(Probe::teleport_bounced);
+    turn.post(source, {id, Onload{as_failed_teleport(stream)}});
+    note_bounce(turn, id, source);
+}
+
+// TP-7
+void close_teleport(Turn& turn, EntityHandle handle, const Arrival& arrival) {
+    const EntityId outer_trusted = std::exchange(turn.trusted_entity, arrival.near);
+    run_callback(turn, handle.id, callback::on_teleport_success);
+    turn.trusted_entity = outer_trusted;
+
+    if (Entity* entity = turn.find_real(handle)) {
+        if (entity->replica.position == unset_position) {
+            set_position(turn, *entity, arrival.near_position);
+        }
+        if (entity->replica.is_volatile) {
+            add_history_event(turn, *entity);
+        }
+    } else if (turn.keeps(Switch::recheck_after_teleport_success)) {
+        turn.reach(Probe::real_gone_on_arrival);
+    } else {
+        const Entity* ghost = turn.find(handle);
+        turn.require(ghost != nullptr, "TP-7: the traveller still exists after onTeleportSuccess",
+                     handle.id);
+        turn.require(!ghost->replica.is_volatile,
+                     "TP-7: only a real adds the position event that ends a teleport", handle.id);
+    }
+}
+
+}  // namespace
+
+// TP-2
+Refusal teleport(Turn& turn, Entity& entity, const action::Teleport& request) {
+    if (request.to && !is_valid(*request.to)) {
+        return "a coordinate of 1e9 or more is no place to teleport to";
+    }
+    if (entity.phase == Entity::Phase::initialising) {
+        return "an entity cannot teleport in __init__";
+    }
+    if (request.near == no_entity) {
+        teleport_locally(turn, entity, request.to.value_or(entity.replica.position));
+        return std::nullopt;
+    }
+    if (entity.phase == Entity::Phase::being_destroyed &&
+        turn.keeps(Switch::refuse_teleport_in_destroy)) {
+        return "an entity cannot teleport in onDestroy";
+    }
+    const NodeId app =
+        request.app == no_node ? turn.stage().hosts[index_of(request.near)] : request.app;
+    if (app == no_node) {
+        return "the nearby entity has never had a real, so there is no mailbox to it";
+    }
+    teleport_by_mailbox(turn, entity, request.near, app, request.to.value_or(unset_position));
+    return std::nullopt;
+}
+
+// TP-10
+void on_teleport_request(Turn& turn, Entity& entity, const Teleport& request) {
+    const EntityHandle handle(entity);
+    run_callback(turn, handle.id, callback::on_teleport);
+    if (Entity* traveller = turn.find_real(handle)) {
+        teleport_by_mailbox(turn, *traveller, request.near, request.app, unset_position);
+    }
+}
+
+void on_teleported_entity(Turn& turn, NodeId from, EntityId id,
+                          const OnloadTeleportedEntity& teleport) {
+    // TP-4. A ghost that has outlived its cell (FIX-21) is no way into a space.
+    const Entity* near = turn.find(teleport.near);
+    if (near == nullptr || turn.find_cell(near->space) == nullptr) {
+        bounce(turn, from, id, *teleport.stream);
+        return;
+    }
+    const Arrival arrival{near->id, near->replica.position};
+    Message create(id, CreateGhost{teleport.snapshot});
+    create.space = near->space;
+
+    // TP-5
+    if (Entity* own = turn.find(id); from == turn.self() && own != nullptr && !own->real &&
+                                     turn.keeps(Switch::destroy_own_traveller)) {
+        turn.reach(own->space == create.space ? Probe::teleport_within_app
+                                              : Probe::teleport_changed_space);
+        destroy_ghost(turn, *own, cause::teleport);
+    }
+
+    // TP-6
+    const bool closes_on_arrival = turn.keeps(Switch::close_teleport_on_arrival);
+    Message onload(
+        id, Onload{teleport.stream, closes_on_arrival ? std::optional(arrival) : std::nullopt});
+    onload.space = create.space;
+    on_create_ghost(turn, from, create);
+    dispatch_ghost_only(turn, from, onload, Arriving::live);
+    if (!closes_on_arrival) {
+        const Entity* traveller = turn.find(id);
+        turn.require(traveller != nullptr,
+                     "INV-11: the traveller exists once a teleport has been handled", id);
+        close_teleport(turn, EntityHandle(*traveller), arrival);
+    }
+}
+
+void close_bounce(Turn& turn, EntityHandle handle) {
+    if (turn.find_real(handle) != nullptr) {
+        run_callback(turn, handle.id, callback::on_teleport_failure);
+        return;
+    }
+    turn.require(turn.keeps(Switch::recheck_after_bounce),
+                 "TP-9: a bounced entity is still real after onEnteredCell", handle.id);
+    turn.reach(Probe::real_gone_on_arrival);
+}
+
+void close_teleport_on_arrival(Turn& turn, EntityHandle handle, const Arrival& arrival) {
+    if (turn.find_real(handle) != nullptr) {
+        close_teleport(turn, handle, arrival);
+    } else {
+        turn.reach(Probe::real_gone_on_arrival);
+    }
+}
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+
+#include <ghostsim/model/bigworld/cellapp/state.hpp>
+
+namespace ghostsim::bigworld {
+
+/// One handler's turn on a CellApp: its state and its context.
+///
+/// A function that takes an `Entity&` and can run a script or a playback says so. Afterwards that
+/// reference may dangle, and the caller finds the record again by its EntityHandle. Records are
+/// separate allocations, so AddressSanitizer reports a caller that forgets.
+class Turn : public Context {
+public:
+    Turn(CellApp& state, const Context& context) : Context(context), app(state) {}
+
+    [[nodiscard]] Entity* find(EntityId id) const { return find_in(app.entities, id); }
+    [[nodiscard]] Entity* find(EntityHandle handle) const {
+        Entity* entity = find(handle.id);
+        return entity != nullptr && entity->incarnation.value == handle.incarnation ? entity
+                                                                                    : nullptr;
+    }
+    template <class Key>
+    [[nodiscard]] Entity* find_real(Key key) const {
+        Entity* entity = find(key);
+        return entity != nullptr && entity->real ? entity : nullptr;
+    }
+    [[nodiscard]] Cell* find_cell(SpaceId space) const { return find_in(app.cells, space); }
+
+    void post(NodeId to, Message message) const {
+        app.channels.post(to, std::move(message), *this);
+    }
+
+    CellApp& app;
+
+    /// The nearby entity that a running script was handed, and may treat as a real (CB-3).
+    EntityId trusted_entity = no_entity;
+
+private:
+    template <class Key, class Mapped>
+    static Mapped* find_in(std::map<Key, Mapped>& map, Key key) {
+        const auto found = map.find(key);
+        return found == map.end() ? nullptr : &found->second;
+    }
+};
+
+}  // namespace ghostsim::bigworld

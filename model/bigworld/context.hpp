@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <string_view>
+
+#include <ghostsim/model/bigworld/mercury/packet.hpp>
+#include <ghostsim/model/bigworld/probes.hpp>
+#include <ghostsim/model/bigworld/settings.hpp>
+#include <ghostsim/model/bigworld/stage.hpp>
+#include <ghostsim/model/bigworld/switches.hpp>
+#include <ghostsim/model/fact.hpp>
+#include <ghostsim/sim/world.hpp>
+
+namespace ghostsim::bigworld {
+
+/// What all nodes' handlers share.
+struct Surroundings {
+    Shared<Settings> settings;
+    Stage stage;
+    FactSink* sink = nullptr;
+    std::array<std::uint64_t, probe_names.size()> probe_hits{};
+};
+
+/// Unwinds a handler in which the modelled engine would have aborted.
+struct EngineStopped : std::exception {};
+
+/// All that one handler can reach besides its own node's state.
+class Context {
+public:
+    Context(sim::Context<Packet>& kernel, Surroundings& surroundings)
+        : kernel_(&kernel), surroundings_(&surroundings) {}
+
+    [[nodiscard]] NodeId self() const { return kernel_->self(); }
+    [[nodiscard]] Time now() const { return kernel_->now(); }
+    [[nodiscard]] Tick game_time() const { return now() / settings().tick; }
+    [[nodiscard]] const Settings& settings() const { return *surroundings_->settings; }
+    [[nodiscard]] Stage& stage() const { return surroundings_->stage; }
+    [[nodiscard]] bool keeps(Switch rule) const { return settings().keeps(rule); }
+    [[nodiscard]] std::uint64_t choose(std::uint64_t bound) const { return kernel_->choose(bound); }
+
+    /// Does nothing if the timer is armed already.
+    void arm(Timer timer, Time due) const;
+    /// For the next multiple of `period`.
+    void arm_periodic(Timer timer, Duration period) const;
+
+    void report(Fact fact) const;
+    void reach(Probe probe) const { ++surroundings_->probe_hits[index_of(probe)]; }
+    /// Reports something that befell a message: `forward`, `ghost.store` and the like.
+    void report(Event event, const Message& message, NodeId peer) const;
+
+    /// One of the engine's assertions. `rule` is its id and what must hold.
+    void require(bool holds, std::string_view rule, EntityId entity = no_entity) const {
+        if (!holds) [[unlikely]] {
+            stop(rule, entity);
+        }
+    }
+    [[noreturn]] void stop(std::string_view rule, EntityId entity) const;
+
+    /// Housekeeping is counted but not reported.
+    void note_sent(Message& message, NodeId to) const;
+    void note_received(const Message& message) const;
+
+    void transmit(NodeId to, Packet packet) const;
+    /// Reports `event` for each work message in the packet.
+    void report_packet(Event event, const Packet& packet, NodeId to) const;
+
+    /// Numbers and reports a call. `version` is that of the ghost that a mailbox was made from.
+    [[nodiscard]] MethodCall begin_call(const action::Call& call, Route route,
+                                        Version version = no_version) const;
+    void note_call_runs(EntityId entity, const MethodCall& call) const;
+
+    /// Reports the callback, and returns the script that was waiting for it, if any.
+    [[nodiscard]] ScriptId begin_callback(EntityId entity, std::string_view callback) const;
+
+    /// Performs the script's actions until one is refused, which is a script error (CB-2).
+    template <class Perform>
+    void run_script(EntityId owner, ScriptId script, const Perform& perform) const {
+        if (script == no_script) {
+            return;
+        }
+        for (const Action& action : settings().world->scripts[index_of(script)]) {
+            if (const auto* on = std::get_if<action::On>(&action)) {
+                stage().add_hook(*on);
+            } else if (const Refusal refusal = perform(action)) {
+                report({.event = Event::script_error, .entity = owner, .name = *refusal});
+                return;
+            }
+        }
+    }
+
+private:
+    sim::Context<Packet>* kernel_;
+    Surroundings* surroundings_;
+};
+
+}  // namespace ghostsim::bigworld

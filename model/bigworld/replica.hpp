@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <ghostsim/model/geometry.hpp>
+#include <ghostsim/model/ids.hpp>
+#include <ghostsim/model/world_spec.hpp>
+
+namespace ghostsim::bigworld {
+
+/// Counts the changes to an entity's replicated state. It exists for the checkers: the protocol
+/// carries it and never decides by it.
+using Version = std::int64_t;
+
+/// `numTimesRealOffloaded` (ST-4).
+using OffloadCounter = std::uint16_t;
+
+/// The engine's `INVALID_POSITION`, which a teleport without a position starts with (TP-10).
+inline constexpr Point unset_position{-(Distance{1} << 52U), -(Distance{1} << 52U)};
+
+struct Property {
+    PropertyId id{};
+    Value value;
+};
+
+struct GhostController {
+    std::uint16_t slot = 0;
+    std::int32_t state = 0;
+};
+
+/// What the real and every ghost have (ST-2), in the order of a snapshot (CRE-1).
+struct Replica {
+    OffloadCounter counter = 0;
+    Point position;
+    std::int32_t last_event = 0;
+    bool is_volatile = true;
+    NodeId base = no_node;
+    std::vector<Property> properties;
+    std::vector<GhostController> controllers;
+    Version version = 0;
+};
+
+/// All that the cell half of an entity owns, as the Base keeps it while there is no real.
+struct CellData {
+    SpaceId space = no_space;
+    Point position;
+    bool is_volatile = true;
+    std::vector<Property> properties;
+    OffloadCounter counter = 0;
+    Version version = 0;
+};
+
+/// The cell data of an entity that has not lived yet.
+CellData first_cell_data(const EntitySpec& spec);
+
+/// Of all that `version` stands for.
+std::uint64_t digest_of(const Replica& replica);
+
+}  // namespace ghostsim::bigworld

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/model/action.hpp>
+#include <ghostsim/model/entity_view.hpp>
+#include <ghostsim/model/fact.hpp>
+
+namespace ghostsim {
+
+namespace sim {
+class Simulation;
+class Writer;
+}  // namespace sim
+
+/// Why an action cannot apply, if it cannot. A refused action changes nothing.
+using Refusal = std::optional<std::string_view>;
+
+/// Something that keeps the world from rest.
+struct PendingWork {
+    NodeId node = no_node;
+    EntityId entity = no_entity;
+    std::string_view what;
+};
+
+enum class Walking : std::uint8_t {
+    /// The crowd stands still; other walks go on.
+    without_crowd,
+    everyone,
+    /// Each walk ends where it is.
+    stopped,
+};
+
+/// One protocol's servers on a simulated network: all that the runner needs of a model.
+class Cluster {
+public:
+    Cluster& operator=(const Cluster&) = delete;
+    virtual ~Cluster() = default;
+
+    /// The copy reports to the same sink until it is given another.
+    [[nodiscard]] virtual std::unique_ptr<Cluster> clone() const = 0;
+    [[nodiscard]] virtual sim::Simulation& simulation() = 0;
+    virtual void serialise(sim::Writer& writer) const = 0;
+
+    /// Must be called before anything happens.
+    virtual void report_to(FactSink& sink) = 0;
+
+    /// Set-up has two phases, and the world comes to rest after each.
+    virtual void start_servers() = 0;
+    virtual void create_entities() = 0;
+
+    virtual Refusal apply(const Action& action) = 0;
+    virtual void set_walking(Walking walking) = 0;
+
+    /// Forgets scripts that still wait for a callback, and destroys every real.
+    virtual void destroy_everything() = 0;
+
+    /// Nothing at rest. Work that waits only on a held link does not count.
+    [[nodiscard]] virtual std::optional<PendingWork> pending_work() const = 0;
+
+    /// By EntityId.
+    [[nodiscard]] virtual std::vector<EntityView> inspect() const = 0;
+
+    /// Hits of each of Protocol::probes.
+    [[nodiscard]] virtual std::vector<std::uint64_t> probe_hits() const = 0;
+
+protected:
+    Cluster() = default;
+    Cluster(const Cluster&) = default;
+};
+
+}  // namespace ghostsim
