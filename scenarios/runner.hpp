@@ -17,7 +17,8 @@ namespace ghostsim::scenarios {
 enum class Purpose : std::uint8_t {
     /// A step that cannot apply fails the scenario.
     replay,
-    /// For fuzzing and shrinking: such a step is skipped, and violations get no recent facts.
+    /// For fuzzing and shrinking: such a step is skipped, and the outcome has no recent facts and
+    /// no entities.
     search,
 };
 
@@ -25,6 +26,7 @@ struct RunOptions {
     Purpose purpose = Purpose::replay;
     /// Sees every fact, set-up included, as it happens. It sees the facts of the
     /// final hunt for leaks only if that finds one.
+    /// The text that a fact views lasts only as long as the run.
     FactSink* observer = nullptr;
 };
 
@@ -33,6 +35,9 @@ struct Outcome {
     bool passed = false;
     std::uint64_t digest = 0;
     std::vector<Violation> violations;
+    /// Tells kinds of failure apart: the first property that failed, and the assertion that stopped
+    /// the engine, or else the last message for that entity that was dropped.
+    std::string symptom;
     /// A failure that is no violation: a step that could not apply, an assert that did not hold,
     /// or an expected violation that never came.
     std::optional<std::string> complaint;

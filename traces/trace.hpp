@@ -22,7 +22,7 @@ struct Trace {
     Time start{};
     std::vector<Fact> facts;
     std::vector<Violation> violations;
-    /// The text that the facts view, if they were read from a file.
+    /// The text that the facts view.
     std::shared_ptr<std::set<std::string, std::less<>>> text;
     /// If not, only each node's own order and the messages order the facts.
     bool has_global_clock = true;

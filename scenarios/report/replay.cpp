@@ -30,7 +30,7 @@ bool is_milestone(Event event) {
 struct Recorder final : FactSink {
     void on(const Fact& fact) override {
         if (keeps_all) {
-            all.push_back(fact);
+            all.push_back(with_own_text(fact));
         }
         const bool is_of_crowd = fact.entity != no_entity && index_of(fact.entity) >= listed_count;
         if (is_milestone(fact.event) && !is_of_crowd) {
@@ -38,10 +38,20 @@ struct Recorder final : FactSink {
             if (latest.size() > milestones_max) {
                 latest.pop_front();
             }
-            latest.push_back(fact);
+            latest.push_back(with_own_text(fact));
         }
     }
 
+    [[nodiscard]] Fact with_own_text(Fact fact) const {
+        for (std::string_view* view : {&fact.name, &fact.route}) {
+            const auto known = text->find(*view);
+            *view = known != text->end() ? *known : *text->emplace(*view).first;
+        }
+        return fact;
+    }
+
+    std::shared_ptr<std::set<std::string, std::less<>>> text =
+        std::make_shared<std::set<std::string, std::less<>>>();
     bool keeps_all = false;
     std::size_t listed_count = 0;
     std::vector<Fact> all;
@@ -73,6 +83,7 @@ Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& ov
     trace_.names = world_.names;
     trace_.start = outcome_.start;
     trace_.facts = std::move(recorder.all);
+    trace_.text = recorder.text;
     trace_.violations = outcome_.violations;
 }
 

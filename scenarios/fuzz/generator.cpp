@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/model/lists.hpp>
+#include <ghostsim/scenarios/fuzz/generator.hpp>
+#include <ghostsim/scenarios/fuzz/random_steps.hpp>
+#include <ghostsim/scenarios/fuzz/random_world.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+constexpr auto generated_keys =
+    std::to_array<std::string_view>({"entities", "crowd", "steps", "expect", "seed"});
+
+}  // namespace
+
+Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& model)
+    : given_(model ? *model : parse_scenario("{}", "the generated scenarios", overrides)),
+      has_model_(model.has_value()) {
+    for (const std::string& setting : overrides.settings) {
+        const std::string_view key =
+            std::string_view(setting).substr(0, setting.find_first_of(".[="));
+        if (contains(generated_keys, key)) {
+            throw InputError(
+                fmt::format("--set {}: fuzz chooses \"{}\" anew for each run", setting, key));
+        }
+        set_paths_.push_back(setting.substr(0, setting.find_first_of("[=")));
+    }
+}
+
+Scenario Generator::generate(std::uint64_t seed) const {
+    sim::Random random(seed);
+    Scenario scenario{.protocol = given_.protocol,
+                      .profile = given_.profile,
+                      .mutants = given_.mutants,
+                      .seed = random.next() >> 32U};
+    WorldSpec& world = scenario.world;
+    if (given_.world.spaces.empty()) {
+        add_random_geometry(world, protocol(), random);
+    } else {
+        world.names = {.nodes = given_.world.names.nodes, .spaces = given_.world.names.spaces};
+        world.apps = given_.world.apps;
+        world.spaces = given_.world.spaces;
+    }
+    if (!has_model_) {
+        world.config = random_config(random);
+    }
+    world.placement = random.happens(sim::percent(50)) ? Placement::manual : Placement::automatic;
+    add_random_entities(world, random);
+    set_random_network(scenario, random);
+    apply_settings(scenario);
+    add_random_steps(scenario, random);
+    return scenario;
+}
+
+bool Generator::is_set(std::string_view path) const {
+    return contains(set_paths_, path) || contains(set_paths_, path.substr(0, path.find('.')));
+}
+
+void Generator::apply_settings(Scenario& scenario) const {
+    Config& config = scenario.world.config;
+    for (const auto& [name, value] : given_.world.config) {
+        config[name] = value;
+        // A radius that was checked against the default ghostDistance may not fit another.
+        if (name.ends_with("AoIRadius") && !given_.world.config.contains("cellApp/ghostDistance")) {
+            config.erase("cellApp/ghostDistance");
+        }
+    }
+    if (is_set("placement")) {
+        scenario.world.placement = given_.world.placement;
+    }
+    if (is_set("network.level")) {
+        scenario.level = given_.level;
+    }
+    const auto pin = [&]<class Field>(std::string_view path, Field sim::LinkQuality::* field) {
+        if (is_set(path)) {
+            scenario.network.quality.*field = given_.network.quality.*field;
+            for (sim::LinkOverride& link : scenario.network.overrides) {
+                link.quality.*field = given_.network.quality.*field;
+            }
+        }
+    };
+    pin("network.latency", &sim::LinkQuality::latency_min);
+    pin("network.latency", &sim::LinkQuality::latency_max);
+    pin("network.drop", &sim::LinkQuality::drop);
+    pin("network.duplicate", &sim::LinkQuality::duplicate);
+    pin("network.reorder", &sim::LinkQuality::reorder);
+    if (is_set("network.links") && !given_.world.spaces.empty()) {
+        scenario.network.overrides = given_.network.overrides;
+    }
+}
+
+}  // namespace ghostsim::scenarios

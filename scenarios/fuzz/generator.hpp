@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ghostsim/scenarios/scenario.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
+
+namespace ghostsim::scenarios {
+
+/// Makes the runs of a campaign. It knows nothing about which mutants are on.
+class Generator {
+public:
+    /// With a model, its config and geometry are kept. Throws InputError for an override that
+    /// generated runs cannot have.
+    Generator(const Overrides& overrides, const std::optional<Scenario>& model);
+
+    [[nodiscard]] const Protocol& protocol() const { return *given_.protocol; }
+
+    /// Steps are chosen without running them, so some will not apply.
+    [[nodiscard]] Scenario generate(std::uint64_t seed) const;
+
+private:
+    [[nodiscard]] bool is_set(std::string_view path) const;
+    void apply_settings(Scenario& scenario) const;
+
+    /// The model, or an empty scenario, with the overrides.
+    Scenario given_;
+    bool has_model_;
+    /// What `--set` named, such as "network.drop".
+    std::vector<std::string> set_paths_;
+};
+
+}  // namespace ghostsim::scenarios

@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <array>
+
+#include <ghostsim/scenarios/fuzz/random_world.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+using namespace std::chrono_literals;
+using sim::percent;
+
+constexpr Distance space_size = 400 * metre;
+
+void cut_among(std::span<const NodeId> apps, const Rect& rect, sim::Random& random,
+               std::vector<CellSpec>& cells) {
+    if (apps.size() == 1) {
+        cells.push_back({apps.front(), rect});
+        return;
+    }
+    const Axis axis = rect.high.x - rect.low.x > rect.high.z - rect.low.z ? Axis::x : Axis::z;
+    const auto count = static_cast<Distance>(apps.size());
+    const Distance low_count = random.between(1, count - 1);
+    const Distance metres = (rect.high.along(axis) - rect.low.along(axis)) / metre;
+    Rect low = rect;
+    Rect high = rect;
+    low.high.along(axis) = high.low.along(axis) =
+        rect.low.along(axis) + (metres * low_count / count * metre);
+    cut_among(apps.first(low_count), low, random, cells);
+    cut_among(apps.subspan(low_count), high, random, cells);
+}
+
+SpaceSpec random_space(std::vector<NodeId> apps, std::size_t cell_count, sim::Random& random) {
+    for (std::size_t index = 0; index < cell_count; ++index) {
+        std::swap(apps[index], apps[index + random.below(apps.size() - index)]);
+    }
+    SpaceSpec space;
+    cut_among(std::span(apps).first(cell_count), {{0, 0}, {space_size, space_size}}, random,
+              space.cells);
+    std::ranges::sort(space.cells, {}, &CellSpec::app);
+    return space;
+}
+
+sim::Chance sometimes(std::span<const std::uint32_t> percents, sim::Random& random) {
+    return random.happens(percent(50)) ? percent(random.pick(percents)) : sim::Chance{};
+}
+
+}  // namespace
+
+void add_random_geometry(WorldSpec& world, const Protocol& protocol, sim::Random& random) {
+    // Nearly every race fits on four CellApps, and a tick costs the square of their number.
+    constexpr std::array app_counts{2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+                                    4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 0};
+    const int listed_count = random.pick(app_counts);
+    const auto app_count =
+        static_cast<std::size_t>(listed_count > 0 ? listed_count : random.between(6, 9));
+    // Capitals sort before the built-in nodes.
+    for (std::size_t index = 0; index < app_count; ++index) {
+        world.apps.push_back(id_at<NodeId>(index));
+        world.names.nodes.emplace_back(1, static_cast<char>('A' + index));
+    }
+    world.names.nodes.insert(world.names.nodes.end(), protocol.built_in_nodes.begin(),
+                             protocol.built_in_nodes.end());
+
+    constexpr std::array space_names{"land", "mine", "tower"};
+    const std::size_t space_count = random.pick(std::array{1U, 1U, 1U, 2U, 2U, 3U});
+    for (std::size_t index = 0; index < space_count; ++index) {
+        const std::size_t spare_count = index == 0
+                                            ? (app_count > 2 && random.happens(percent(20)) ? 1 : 0)
+                                            : random.below(app_count);
+        world.names.spaces.emplace_back(space_names.at(index));
+        world.spaces.push_back(random_space(world.apps, app_count - spare_count, random));
+    }
+}
+
+Config random_config(sim::Random& random) {
+    Config config;
+    const auto vary = [&](std::uint32_t how_often, const char* name,
+                          std::initializer_list<std::int64_t> values) {
+        if (random.happens(percent(how_often))) {
+            config[name] = random.pick(values);
+        }
+    };
+    constexpr std::int64_t ms = 1000;
+    constexpr std::int64_t hundredth = 10'000;
+    vary(85, "cellApp/ghostDistance",
+         {0, 10 * metre, 30 * metre, 50 * metre, 100 * metre, 150 * metre});
+    vary(97, "cellApp/minGhostLifespan", {0, 0, 100 * ms, 500 * ms, 2500 * ms});
+    vary(90, "cellAppMgr/loadBalancePeriod", {100 * ms, 200 * ms, 300 * ms, 500 * ms});
+    vary(15, "cellApp/checkOffloadsPeriod", {200 * ms, 300 * ms});
+    vary(15, "cellApp/maxGhostsToDelete", {0, 1});
+    vary(15, "gameUpdateHertz", {5, 5, 20});
+    vary(40, "cellApp/ghostUpdateHertz", {10, 200, 1000});
+    vary(30, "cellApp/reservedTickFraction", {30 * hundredth, 90 * hundredth});
+    vary(20, "cellApp/backupPeriod", {0, 500 * ms, 1000 * ms});
+    vary(10, "cellApp/sendWindowCallbackThreshold", {0, hundredth});
+    vary(10, "cellApp/absoluteMaxControllers", {2});
+    vary(30, "cellApp/treatAllOtherEntitiesAsGhosts", {0});
+    vary(15, "cellApp/enforceGhostDecorators", {0});
+    return config;
+}
+
+void add_random_entities(WorldSpec& world, sim::Random& random) {
+    constexpr std::array names{"ant", "bat", "cat", "dog", "elk", "fox", "gnu", "hen"};
+    const std::size_t count = random.pick(std::array{1U, 2U, 2U, 3U, 3U, 4U, 6U, 8U});
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto space =
+            id_at<SpaceId>(random.happens(percent(60)) ? 0 : random.below(world.spaces.size()));
+        EntitySpec entity{.space = space,
+                          .at = random_point(world.spaces[index_of(space)], random)};
+        entity.has_base = random.happens(percent(85));
+        entity.is_volatile = random.happens(percent(70));
+        entity.appeal_radius = random.happens(percent(10)) ? 60 * metre : 0;
+        entity.offloads = random.happens(percent(15))
+                              ? static_cast<std::uint16_t>(UINT16_MAX - random.below(4))
+                              : 0;
+        entity.properties = {{"hp", "100", Domain::all_clients},
+                             {"mood", "0", Domain::cell_public},
+                             {"plan", "0", Domain::cell_private}};
+        world.names.entities.emplace_back(names.at(index));
+        world.entities.push_back(std::move(entity));
+    }
+}
+
+void set_random_network(Scenario& scenario, sim::Random& random) {
+    scenario.level =
+        random.happens(percent(10)) ? sim::NetworkLevel::link : sim::NetworkLevel::packet;
+    sim::LinkQuality& quality = scenario.network.quality;
+    quality.latency_max = random.pick(std::array<Duration, 6>{1ms, 2ms, 5ms, 10ms, 30ms, 100ms});
+    quality.drop = sometimes(std::array{1U, 2U, 5U, 10U, 25U}, random);
+    quality.duplicate = sometimes(std::array{2U, 10U, 30U}, random);
+    quality.reorder = sometimes(std::array{2U, 10U, 40U}, random);
+
+    // A very slow link lets a whole lifespan overtake another.
+    const auto any_node = [&] {
+        return sim::NodeSet{
+            .nodes = {id_at<NodeId>(random.below(scenario.world.names.nodes.size()))}};
+    };
+    for (int left = random.pick(std::array{0, 0, 1, 1, 2, 3}); left > 0; --left) {
+        sim::LinkOverride slow{{any_node(), any_node()}, quality};
+        slow.quality.latency_max =
+            random.pick(std::array<Duration, 5>{100ms, 300ms, 600ms, 1500ms, 3s});
+        slow.quality.latency_min =
+            random.happens(percent(50)) ? slow.quality.latency_max : quality.latency_min;
+        scenario.network.overrides.push_back(std::move(slow));
+    }
+}
+
+Point random_point(const SpaceSpec& space, sim::Random& random) {
+    const Rect rect = random.pick(space.cells).rect;
+    Point point;
+    for (const Axis axis : {Axis::x, Axis::z}) {
+        const Distance edge =
+            random.happens(percent(50)) ? rect.low.along(axis) : rect.high.along(axis);
+        point.along(axis) =
+            random.happens(percent(50))
+                ? edge + (random.between(-10, 10) * metre)
+                : random.between(rect.low.along(axis), rect.high.along(axis)) / metre * metre;
+    }
+    return point;
+}
+
+}  // namespace ghostsim::scenarios

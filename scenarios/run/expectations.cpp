@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <ghostsim/scenarios/run/expectations.hpp>
+#include <ghostsim/traces/sentence.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+using Complaint = std::optional<std::string>;
+
+std::string_view name_or_none(NodeId node, const Names& names) {
+    return node == no_node ? std::string_view("none") : names.of(node);
+}
+
+std::string list_of(const std::vector<NodeId>& nodes, const Names& names) {
+    std::vector<std::string_view> list;
+    list.reserve(nodes.size());
+    for (const NodeId node : nodes) {
+        list.emplace_back(names.of(node));
+    }
+    return fmt::format("[{}]", fmt::join(list, ", "));
+}
+
+Complaint compare(const step::ExpectedEntity& expected, const EntityView& actual,
+                  const WorldSpec& world) {
+    const Names& names = world.names;
+    const auto differs = [&](std::string_view field, std::string_view wanted,
+                             std::string_view found) {
+        return fmt::format("expected {}'s {} to be {}, but found {}", names.of(expected.entity),
+                           field, wanted, found);
+    };
+    const auto space_name = [&](SpaceId space) {
+        return space == no_space ? std::string_view("none") : names.of(space);
+    };
+
+    if (expected.real && expected.real != actual.real) {
+        return differs("real", name_or_none(*expected.real, names),
+                       name_or_none(actual.real, names));
+    }
+    if (expected.ghosts && expected.ghosts != actual.ghosts) {
+        return differs("ghosts", list_of(*expected.ghosts, names), list_of(actual.ghosts, names));
+    }
+    if (expected.space && expected.space != actual.space) {
+        return differs("space", space_name(*expected.space), space_name(actual.space));
+    }
+    if (expected.at && expected.at != actual.at) {
+        return differs("position", format_point(*expected.at),
+                       actual.at ? format_point(*actual.at) : "no real");
+    }
+    if (expected.base_route && expected.base_route != actual.base_route) {
+        return differs("base_route", name_or_none(*expected.base_route, names),
+                       name_or_none(actual.base_route, names));
+    }
+    for (const auto& [id, value] : expected.properties) {
+        const bool has_real = index_of(id) < actual.properties.size();
+        if (!has_real || actual.properties[index_of(id)] != value) {
+            return differs(world.entities[index_of(expected.entity)].properties[index_of(id)].name,
+                           value, has_real ? actual.properties[index_of(id)] : "no real");
+        }
+    }
+    return std::nullopt;
+}
+
+Complaint compare(const step::Bounds& bounds, std::uint64_t actual, std::string_view what) {
+    if (bounds.min && static_cast<double>(actual) < *bounds.min) {
+        return fmt::format("expected {} to be at least {}, but it is {}", what, *bounds.min,
+                           actual);
+    }
+    if (bounds.max && static_cast<double>(actual) > *bounds.max) {
+        return fmt::format("expected {} to be at most {}, but it is {}", what, *bounds.max, actual);
+    }
+    return std::nullopt;
+}
+
+Complaint compare(const step::ExpectedMetric& expected, const Stats& stats) {
+    const auto metric = std::ranges::find(all_metrics(), expected.name, &MetricInfo::name);
+    return compare(expected.bounds, stats.*metric->value, expected.name);
+}
+
+}  // namespace
+
+Expectations::Expectations(const std::vector<Step>& steps, const WorldSpec& world)
+    : world_(&world) {
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+        if (const auto* expected = std::get_if<step::Assert>(&steps[index].what)) {
+            watches_.emplace(index,
+                             Watch{.expected = expected,
+                                   .counts = std::vector<std::size_t>(expected->counts.size())});
+        }
+    }
+}
+
+void Expectations::on(const Fact& fact) {
+    for (auto& [step_index, watch] : watches_) {
+        const step::Assert& expected = *watch.expected;
+        if (watch.seen_count < expected.saw.size() &&
+            expected.saw[watch.seen_count].matches(fact)) {
+            ++watch.seen_count;
+        }
+        for (const Pattern& pattern : expected.never) {
+            if (!watch.forbidden && pattern.matches(fact)) {
+                watch.forbidden =
+                    fmt::format("expected never to see {}, but at {}: {}", pattern.text,
+                                sim::format_time(fact.t), traces::sentence(fact, world_->names));
+            }
+        }
+        for (std::size_t index = 0; index < expected.counts.size(); ++index) {
+            watch.counts[index] += expected.counts[index].of.matches(fact) ? 1 : 0;
+        }
+    }
+}
+
+Complaint Expectations::judge(std::size_t step_index, const std::vector<EntityView>& entities,
+                              const Stats& stats) {
+    const Watch watch = std::move(watches_.extract(step_index).mapped());
+    const step::Assert& expected = *watch.expected;
+    for (const step::ExpectedEntity& entity : expected.entities) {
+        if (Complaint complaint = compare(entity, entities[index_of(entity.entity)], *world_)) {
+            return complaint;
+        }
+    }
+    if (watch.seen_count < expected.saw.size()) {
+        return fmt::format(
+            "expected to have seen {}{}", expected.saw[watch.seen_count].text,
+            watch.seen_count == 0 ? "" : " after " + expected.saw[watch.seen_count - 1].text);
+    }
+    if (watch.forbidden) {
+        return watch.forbidden;
+    }
+    for (std::size_t index = 0; index < expected.counts.size(); ++index) {
+        const auto& [pattern, bounds] = expected.counts[index];
+        if (Complaint complaint =
+                compare(bounds, watch.counts[index], "the count of " + pattern.text)) {
+            return complaint;
+        }
+    }
+    for (const step::ExpectedMetric& metric : expected.metrics) {
+        if (Complaint complaint = compare(metric, stats)) {
+            return complaint;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace ghostsim::scenarios

@@ -1,0 +1,222 @@
+#include <fmt/core.h>
+
+#include <ghostsim/model/overloaded.hpp>
+#include <ghostsim/scenarios/run/live_run.hpp>
+#include <ghostsim/sim/simulation.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration until_patience = 60s;
+constexpr Duration rest_patience = 120s;
+
+/// The question whether the world is at rest walks over all of it, so it is asked ever more rarely.
+constexpr Duration first_rest_check = 5ms;
+constexpr Duration rest_check_period_max = 100ms;
+
+/// The first step begins at a multiple of this, so that its place within a tick does not depend on
+/// how long set-up took.
+constexpr Duration start_alignment = 200ms;
+
+Switches switched_off_in(const Scenario& scenario) {
+    Switches off = scenario.mutants;
+    const auto switches = scenario.protocol->switches;
+    for (std::size_t index = 0; scenario.profile == Profile::stock && index < switches.size();
+         ++index) {
+        off[index] = off[index] || switches[index].kind == SwitchKind::repair;
+    }
+    return off;
+}
+
+class FactList final : public FactSink {
+public:
+    void on(const Fact& fact) override { facts.push_back(fact); }
+
+    std::vector<Fact> facts;
+};
+
+}  // namespace
+
+LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world, FactSink* observer)
+    : scenario_(&scenario),
+      cluster_(
+          scenario.protocol->make_cluster({&world, switched_off_in(scenario), scenario.level,
+                                           std::make_shared<sim::RandomStrategy>(scenario.seed)})),
+      simulation_(&cluster_->simulation()),
+      judge_(world.names, world.placement),
+      expectations_(scenario.steps, world),
+      observer_(observer) {
+    cluster_->report_to(*this);
+}
+
+void LiveRun::set_up() {
+    simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
+    cluster_->start_servers();
+    settle();
+    cluster_->create_entities();
+    if (settle()) {
+        conclude(Event::rest);
+    }
+    run_until(sim::next_multiple(simulation_->now() - 1us, start_alignment));
+    simulation_->set_conditions(scenario_->network);
+    cluster_->set_walking(Walking::everyone);
+    has_begun_ = true;
+    watch_for_until(0);
+}
+
+Refusal LiveRun::take_step(std::size_t index) {
+    watch_for_until(index + 1);
+    sim::Simulation& network = *simulation_;
+    Refusal refusal;
+    std::visit(
+        Overloaded{
+            [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
+            [&](const step::Until&) { refusal = await(index); },
+            [&](const step::Settle&) { refusal = settle_as_step(); },
+            [&](const Action& action) { refusal = cluster_->apply(action); },
+            [&](const step::Hold& hold) { network.hold(hold.links); },
+            [&](const step::Release& release) { network.release(release.links); },
+            [&](const step::Deliver& deliver) { network.deliver(deliver.links, deliver.count); },
+            [&](const sim::PacketFault& fault) { network.add_fault(fault); },
+            [&](const sim::Partition& partition) { network.add_partition(partition); },
+            [&](const step::Heal&) { network.heal(); },
+            [&](const step::Fire& fire) {
+                refusal = network.fire(fire.node, fire.timer)
+                              ? Refusal()
+                              : "that timer is not armed on that node";
+            },
+            [&](const step::Assert&) {
+                refusal = complain(expectations_.judge(index, cluster_->inspect(), stats()));
+            },
+        },
+        scenario_->steps[index].what);
+    return refusal;
+}
+
+void LiveRun::finish() {
+    simulation_->end_faults();
+    cluster_->set_walking(Walking::stopped);
+    conclude(Event::rest);
+}
+
+void LiveRun::hunt_leaks() {
+    FactList hunt;
+    FactSink* observer = observer_;
+    observer_ = observer == nullptr ? nullptr : &hunt;
+    cluster_->destroy_everything();
+    conclude(Event::drained);
+    observer_ = observer;
+    if (!is_sound()) {
+        for (const Fact& fact : hunt.facts) {
+            observer->on(fact);
+        }
+    }
+}
+
+Stats LiveRun::stats() const {
+    Stats stats = tally_.stats();
+    stats.messages = simulation_->message_counts().work;
+    stats.housekeeping = simulation_->message_counts().housekeeping;
+    const sim::NetworkCounts& packets = simulation_->packet_counts();
+    stats.packets = packets.sent;
+    stats.packets_dropped = packets.dropped;
+    stats.packets_duplicated = packets.duplicated;
+    stats.packets_reordered = packets.reordered;
+    stats.simulated_us = simulation_->now().count();
+    stats.probes = cluster_->probe_hits();
+    return stats;
+}
+
+std::uint64_t LiveRun::digest() const {
+    return sim::scramble(simulation_->digest()) ^ tally_.digest();
+}
+
+void LiveRun::on(const Fact& fact) {
+    if (failing_handler_ && fact.handler != *failing_handler_) {
+        return;
+    }
+    tally_.on(fact);
+    judge_.on(fact);
+    if (!is_sound()) {
+        failing_handler_ = fact.handler;
+    }
+    if (has_begun_) {
+        expectations_.on(fact);
+    }
+    for (auto& [pattern, has_occurred] : awaited_) {
+        has_occurred = has_occurred || (pattern != nullptr && pattern->matches(fact));
+    }
+    if (observer_ != nullptr) {
+        observer_->on(fact);
+    }
+}
+
+void LiveRun::run_until(Time limit) {
+    while (is_sound() && simulation_->step(limit)) {
+    }
+}
+
+std::optional<PendingWork> LiveRun::settle() {
+    const Time deadline = simulation_->now() + rest_patience;
+    for (Duration pause = first_rest_check; is_sound();
+         pause = std::min(2 * pause, rest_check_period_max)) {
+        const std::optional<PendingWork> pending = cluster_->pending_work();
+        if (!pending || simulation_->now() >= deadline) {
+            return pending;
+        }
+        run_until(std::min(deadline, simulation_->now() + pause));
+    }
+    return std::nullopt;
+}
+
+void LiveRun::conclude(Event rested) {
+    const std::optional<PendingWork> pending = settle();
+    if (pending) {
+        on({.event = Event::deadline,
+            .entity = pending->entity,
+            .name = pending->what,
+            .t = simulation_->now(),
+            .node = pending->node});
+    } else if (is_sound()) {
+        on({.event = rested, .t = simulation_->now()});
+    }
+}
+
+void LiveRun::watch_for_until(std::size_t index) {
+    const std::vector<Step>& steps = scenario_->steps;
+    const auto* until =
+        index < steps.size() ? std::get_if<step::Until>(&steps[index].what) : nullptr;
+    awaited_.at(index % 2) = {until == nullptr ? nullptr : &until->pattern};
+}
+
+Refusal LiveRun::await(std::size_t index) {
+    const Awaited& awaited = awaited_.at(index % 2);
+    const Time deadline = simulation_->now() + until_patience;
+    while (is_sound() && !awaited.has_occurred) {
+        if (!simulation_->step(deadline)) {
+            return "no such fact occurred within 60 s";
+        }
+    }
+    return std::nullopt;
+}
+
+Refusal LiveRun::settle_as_step() {
+    cluster_->set_walking(Walking::without_crowd);
+    const std::optional<PendingWork> pending = settle();
+    cluster_->set_walking(Walking::everyone);
+    return pending
+               ? complain(fmt::format("the world is not at rest after 120 s: {}", pending->what))
+               : std::nullopt;
+}
+
+Refusal LiveRun::complain(std::optional<std::string> complaint) {
+    if (!complaint) {
+        return std::nullopt;
+    }
+    complaint_ = std::move(*complaint);
+    return complaint_;
+}
+
+}  // namespace ghostsim::scenarios

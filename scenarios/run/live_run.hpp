@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ghostsim/model/cluster.hpp>
+#include <ghostsim/properties/judge.hpp>
+#include <ghostsim/scenarios/run/expectations.hpp>
+#include <ghostsim/scenarios/run/tally.hpp>
+#include <ghostsim/scenarios/scenario.hpp>
+
+namespace ghostsim::scenarios {
+
+/// A scenario's cluster under the eyes of its checkers, taken through the phases of a run.
+class LiveRun final : private FactSink {
+public:
+    /// All three must outlive the run. `observer` may be null.
+    LiveRun(const Scenario& scenario, const WorldSpec& world, FactSink* observer);
+    LiveRun(const LiveRun&) = delete;
+    LiveRun& operator=(const LiveRun&) = delete;
+    ~LiveRun() override = default;
+
+    /// Builds the listed world over a perfect network.
+    void set_up();
+
+    /// Why the step could not apply, or did not hold. Good until the next step.
+    Refusal take_step(std::size_t index);
+
+    /// Ends the faults, lets the world settle and has the at-rest properties checked.
+    void finish();
+
+    /// Destroys every entity, to see whether anything is left behind.
+    void hunt_leaks();
+
+    [[nodiscard]] const std::vector<Violation>& violations() const { return judge_.violations(); }
+    [[nodiscard]] bool is_sound() const { return violations().empty(); }
+    [[nodiscard]] Cluster& cluster() const { return *cluster_; }
+    [[nodiscard]] const Tally& tally() const { return tally_; }
+    [[nodiscard]] Stats stats() const;
+    [[nodiscard]] std::uint64_t digest() const;
+
+private:
+    void on(const Fact& fact) override;
+
+    void run_until(Time limit);
+    /// What is still pending if the world does not come to rest in time.
+    std::optional<PendingWork> settle();
+    /// Settles, and reports `rested` or else that the deadline passed.
+    void conclude(Event rested);
+    void watch_for_until(std::size_t index);
+
+    Refusal await(std::size_t index);
+    Refusal settle_as_step();
+    Refusal complain(std::optional<std::string> complaint);
+
+    const Scenario* scenario_;
+    std::unique_ptr<Cluster> cluster_;
+    sim::Simulation* simulation_;
+    properties::Judge judge_;
+    Tally tally_;
+    Expectations expectations_;
+    FactSink* observer_;
+    bool has_begun_ = false;
+
+    /// An `until` looks back to the start of the step before it, so two can be open at once.
+    struct Awaited {
+        const Pattern* pattern = nullptr;
+        bool has_occurred = false;
+    };
+    std::array<Awaited, 2> awaited_;
+
+    /// The handler in which a property first failed. The run ends with it.
+    std::optional<std::uint64_t> failing_handler_;
+    std::string complaint_;
+};
+
+}  // namespace ghostsim::scenarios

@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <ghostsim/scenarios/run/live_run.hpp>
+#include <ghostsim/scenarios/run/recent_facts.hpp>
+#include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/sim/simulation.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+constexpr std::uint64_t crowd_stream = 0x63726f7764;
+
+/// Returns whether the last step taken was a `settle` that timed out.
+bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Outcome& outcome) {
+    bool is_restless = false;
+    for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+        if (!live.is_sound() || outcome.complaint) {
+            outcome.unused_steps.push_back(index);
+            continue;
+        }
+        const Refusal refusal = live.take_step(index);
+        if (!refusal) {
+            continue;
+        }
+        const Step& step = scenario.steps[index];
+        if (purpose == Purpose::search || step.is_optional) {
+            outcome.unused_steps.push_back(index);
+        } else {
+            outcome.complaint = fmt::format("step {} at {}, {}: {}", index + 1,
+                                            sim::format_time(live.cluster().simulation().now()),
+                                            std::holds_alternative<step::Assert>(step.what)
+                                                ? "assert"
+                                                : format_step(step, scenario),
+                                            *refusal);
+            is_restless = std::holds_alternative<step::Settle>(step.what);
+        }
+    }
+    return is_restless;
+}
+
+Outcome play(const Scenario& scenario, const WorldSpec& world, Purpose purpose,
+             FactSink* observer) {
+    Outcome outcome;
+    LiveRun live(scenario, world, observer);
+    live.set_up();
+    outcome.start = live.cluster().simulation().now();
+    const bool is_restless = take_steps(live, scenario, purpose, outcome);
+    if (live.is_sound()) {
+        live.finish();
+    }
+    outcome.digest = live.digest();
+    outcome.stats = live.stats();
+    if (purpose == Purpose::replay) {
+        outcome.entities = live.cluster().inspect();
+    }
+    // The results are taken, so the final state itself can serve as the copy to destroy.
+    if (live.is_sound()) {
+        live.hunt_leaks();
+    }
+
+    outcome.violations = live.violations();
+    if (!live.is_sound()) {
+        outcome.symptom = live.tally().symptom_of(outcome.violations.front());
+    }
+    if (is_restless && outcome.violated("progress")) {
+        outcome.complaint.reset();
+    }
+    return outcome;
+}
+
+}  // namespace
+
+bool Outcome::violated(std::string_view property) const {
+    return std::ranges::find(violations, property, &Violation::property) != violations.end();
+}
+
+WorldSpec populated_world(const Scenario& scenario) {
+    WorldSpec world = scenario.world;
+    sim::Random random(scenario.seed, crowd_stream);
+    const auto listed_end = static_cast<std::ptrdiff_t>(world.names.entities.size());
+    std::size_t number = 0;
+    for (const Crowd& crowd : scenario.crowds) {
+        const Rect bounds = bounds_of(world.spaces[index_of(crowd.space)].cells);
+        for (std::uint32_t left = crowd.count; left > 0;) {
+            std::vector<std::string>& names = world.names.entities;
+            std::string name = fmt::format("walker{}", ++number);
+            if (std::binary_search(names.begin(), names.begin() + listed_end, name)) {
+                continue;
+            }
+            names.push_back(std::move(name));
+            world.entities.push_back({.space = crowd.space,
+                                      .at = {random.between(bounds.low.x, bounds.high.x - 1),
+                                             random.between(bounds.low.z, bounds.high.z - 1)},
+                                      .wander_speed = crowd.speed});
+            --left;
+        }
+    }
+    return world;
+}
+
+Outcome run(const Scenario& scenario, const RunOptions& options) {
+    const std::optional<WorldSpec> crowded =
+        scenario.crowds.empty() ? std::nullopt : std::optional(populated_world(scenario));
+    const WorldSpec& world = crowded ? *crowded : scenario.world;
+    Outcome outcome = play(scenario, world, options.purpose, options.observer);
+
+    if (!outcome.violations.empty() && options.purpose == Purpose::replay) {
+        RecentFacts recent(outcome.violations, world.names);
+        play(scenario, world, options.purpose, &recent);
+    }
+    const std::optional<std::string>& expected = scenario.expected_violation;
+    if (expected && !outcome.violated(*expected) && !outcome.complaint) {
+        outcome.complaint =
+            fmt::format("expected a violation of {}, but that property held", *expected);
+    }
+    outcome.passed = !outcome.complaint && (expected || outcome.violations.empty());
+    return outcome;
+}
+
+}  // namespace ghostsim::scenarios
