@@ -30,3 +30,7 @@ ghostsim_tests(model ghostsim::bigworld)
 ghostsim_tests(properties ghostsim::properties)
 ghostsim_tests(traces ghostsim::traces nlohmann_json::nlohmann_json)
 ghostsim_tests(scenarios ghostsim::scenarios nlohmann_json::nlohmann_json)
+
+ghostsim_tests(tools ghostsim::scenarios nlohmann_json::nlohmann_json pugixml::pugixml)
+add_dependencies(test_tools ghostsim)
+target_compile_definitions(test_tools PRIVATE GHOSTSIM_PROGRAM_DIR="$<TARGET_FILE_DIR:ghostsim>")

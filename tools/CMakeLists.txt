@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS cli/*.[ch]pp)
-add_executable(ghostsim EXCLUDE_FROM_ALL ${sources})
+add_executable(ghostsim ${sources})
 ghostsim_configure(ghostsim)
 ghostsim_use_precompiled(ghostsim common)
 set_target_properties(ghostsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -25,10 +25,6 @@ public:
     /// Throws InputError if the file or the overrides are bad.
     Replay(const std::filesystem::path& file, const scenarios::Overrides& overrides, Keep keep);
 
-    // The facts view text that belongs to the scenario.
-    Replay(const Replay&) = delete;
-    Replay& operator=(const Replay&) = delete;
-
     [[nodiscard]] const std::string& file() const { return file_; }
     [[nodiscard]] const scenarios::Scenario& scenario() const { return scenario_; }
     /// With the crowds.
@@ -44,6 +40,7 @@ private:
     WorldSpec world_;
     scenarios::Outcome outcome_;
     Milestones milestones_;
+    /// Also owns the text that the milestones view.
     traces::Trace trace_;
 };
 

@@ -1,0 +1,323 @@
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include <nlohmann/json.hpp>
+#include <pugixml.hpp>
+
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/stats.hpp>
+#include <ghostsim/tests/support/catch.hpp>
+#include <ghostsim/tests/tools/sandbox.hpp>
+
+namespace ghostsim::tests {
+namespace {
+
+using Json = nlohmann::json;
+
+/// The hero jumps from A to B.
+Json crossing() {
+    return Json::parse(R"({
+      "name": "a jump",
+      "config": {"ghostDistance": 50},
+      "spaces": {"world": {"cells": {"A": [0, 0, 200, 200], "B": [200, 0, 400, 200]}}},
+      "entities": {"hero": {"space": "world", "at": [20, 100],
+                            "properties": {"hp": 100, "bag": ["axe", 2]}}},
+      "steps": [{"move": {"entity": "hero", "to": [210, 90.5]}}, {"wait": "1s"}]
+    })");
+}
+
+Json crossing_with(const char* patch) {
+    Json scenario = crossing();
+    scenario.merge_patch(Json::parse(patch));
+    return scenario;
+}
+
+struct Scenarios : Sandbox {
+    Scenarios() {
+        write("good.json", crossing().dump());
+        write("broken.json", crossing_with(R"({"mutants": ["MUT-19"]})").dump());
+        write("untrue.json",
+              crossing_with(R"({"steps": [{"assert": {"real": {"hero": "B"}}}]})").dump());
+        write("typo.json", crossing_with(R"({"sead": 1})").dump());
+    }
+
+    /// The output of a command that must end with that status.
+    [[nodiscard]] std::string output_of(const std::string& command, int status = 0) const {
+        const Finished finished = shell(command);
+        INFO(command << '\n' << finished.out << finished.err);
+        REQUIRE(finished.status == status);
+        return finished.out;
+    }
+
+    [[nodiscard]] Json json_of(const std::string& command, int status = 0) const {
+        const std::string output = output_of(command + " --json", status);
+        REQUIRE(std::ranges::count(output, '\n') == 1);
+        return Json::parse(output);
+    }
+
+    [[nodiscard]] std::string in_xml(const std::string& file, const char* xpath) const {
+        pugi::xml_document document;
+        REQUIRE(document.load_string(read(file).c_str()));
+        return pugi::xpath_query(xpath).evaluate_string(document);
+    }
+};
+
+TEST_CASE_METHOD(Scenarios, "help and the version go to standard output") {
+    CHECK(output_of("ghostsim --version").starts_with("ghostsim 0."));
+    for (const std::string command : {"", "run", "fuzz", "render", "list"}) {
+        CHECK(contains(output_of("ghostsim " + command + " --help"), "Examples:"));
+    }
+}
+
+TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the cause") {
+    const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
+        {"", "Usage"},
+        {"dance", "dance"},
+        {"run", "SCENARIO"},
+        {"run good.json --loud", "--loud"},
+        {"run missing.json", "missing.json"},
+        {"run typo.json --json", "typo.json"},
+        {"run good.json --seed -1", "--seed"},
+        {"run good.json --mutant MUT-999", "MUT-999"},
+        {"run good.json good.json --trace t.jsonl", "--trace"},
+        {"fuzz --time 10", "unit"},
+        {"fuzz --time 0s", "--time"},
+        {"fuzz --runs 0", "--runs"},
+        {"fuzz --jobs 0", "--jobs"},
+        {"fuzz --strategy psychic", "swarm"},
+        {"fuzz --profile shiny", "shiny"},
+        {"fuzz --out good.json/failures", "good.json"},
+        {"fuzz typo.json", "typo.json"},
+        {"render good.json", "--output"},
+        {"render good.json -o a.dot --view cubist", "states"},
+        {"render good.json -o a.dot --entity nobody", "nobody"},
+        {"render missing.jsonl -o a.dot", "missing.jsonl"},
+        {"list wishes", "mutants"},
+        {"list mutants --protocol smoke", "bigworld"},
+    }));
+    const Finished finished = shell("ghostsim " + arguments);
+    INFO(arguments << '\n' << finished.err);
+    CHECK(finished.status == 2);
+    CHECK(finished.out.empty());
+    CHECK(contains(finished.err, cause));
+}
+
+TEST_CASE_METHOD(Scenarios, "a result that cannot be written is an error") {
+    const std::string arguments =
+        GENERATE("--version", "list steps", "run good.json", "fuzz --runs 1 --seed 1");
+    const Finished finished = shell("ghostsim " + arguments + " >/dev/full");
+    CHECK(finished.status == 2);
+    CHECK(contains(finished.err, "standard output"));
+}
+
+TEST_CASE_METHOD(Scenarios, "a passing run tells what happened") {
+    const std::string account = output_of("ghostsim run good.json");
+    INFO(account);
+    CHECK(contains(account, "B takes over hero from A"));
+    CHECK(contains(account, "hero is real on B at [210, 90.5] in world; a ghost on A"));
+    CHECK(contains(account, "1 offload,"));
+    CHECK(contains(account, json_of("ghostsim run good.json").at("digest").get<std::string>()));
+    CHECK(contains(account, "PASS"));
+}
+
+TEST_CASE_METHOD(Scenarios, "the account of a long run stays short") {
+    Json scenario = crossing();
+    for (int trip = 0; trip < 30; ++trip) {
+        const int x = trip % 2 == 0 ? 190 : 210;
+        scenario["steps"].push_back({{"move", {{"entity", "hero"}, {"to", {x, 100}}}}});
+        scenario["steps"].push_back({{"wait", "500ms"}});
+    }
+    write("long.json", scenario.dump());
+    const std::string account = output_of("ghostsim run long.json");
+    CHECK(contains(account, "31 offloads"));
+    CHECK(contains(account, "What happened last"));
+    CHECK(std::ranges::count(account, '\n') < 40);
+}
+
+TEST_CASE_METHOD(Scenarios, "run --json gives the final state and every metric") {
+    const Json result = json_of("ghostsim run good.json");
+    CHECK(result.at("scenario") == "good.json");
+    CHECK(result.at("verdict") == "pass");
+    CHECK(result.at("digest").get<std::string>().size() == 16);
+    CHECK(result.at("violations") == Json::array());
+    CHECK(result.at("entities").dump() ==
+          R"({"hero":{"at":[210,90.5],"base_route":"B","ghosts":["A"],)"
+          R"("properties":{"bag":["axe",2],"hp":100},"real":"B","space":"world"}})");
+    CHECK(result.at("stats").size() == scenarios::all_metrics().size());
+    CHECK(result.at("stats").at("offloads") == 1);
+}
+
+TEST_CASE_METHOD(Scenarios, "flags override the file") {
+    const std::string lossy = "ghostsim run --set network.drop=0.4 good.json --seed ";
+    const Json result = json_of(lossy + "1");
+    CHECK(result.at("stats").at("packets_dropped") > 0);
+    CHECK(json_of(lossy + "1") == result);
+    CHECK(json_of(lossy + "2").at("digest") != result.at("digest"));
+    CHECK(json_of("ghostsim run --mutant MUT-19 good.json", 1).at("verdict") == "fail");
+}
+
+TEST_CASE_METHOD(Scenarios, "a violation exits with 1 and tells its story") {
+    const Json violation = json_of("ghostsim run broken.json", 1).at("violations").at(0);
+    CHECK(violation.at("property") == "single-real");
+    CHECK(violation.at("entity") == "hero");
+    CHECK(violation.at("t") > 0);
+
+    const std::string account = output_of("ghostsim run broken.json", 1);
+    CHECK(contains(account,
+                   "Violation of single-real: " + violation.at("message").get<std::string>()));
+    CHECK(contains(account, violation.at("recent_facts").at(0).get<std::string>()));
+}
+
+TEST_CASE_METHOD(Scenarios, "an expected violation passes and is shown as such") {
+    write("expected.json", crossing_with(R"({"expect": {"violation": "single-real"}})").dump());
+    CHECK(contains(output_of("ghostsim run expected.json --mutant MUT-19"),
+                   "Expected violation of single-real"));
+    CHECK(json_of("ghostsim run expected.json", 1).contains("error"));
+}
+
+TEST_CASE_METHOD(Scenarios, "a false assert fails without a violation") {
+    const Json result = json_of("ghostsim run untrue.json", 1);
+    CHECK(result.at("verdict") == "fail");
+    CHECK(result.at("violations").empty());
+    CHECK(
+        contains(output_of("ghostsim run untrue.json", 1), result.at("error").get<std::string>()));
+}
+
+TEST_CASE_METHOD(Scenarios, "a folder runs in order, at any depth") {
+    write("all/notes.txt", "not a scenario");
+    CHECK(contains(shell("ghostsim run all").err, "no .json file"));
+    CHECK(shell("ghostsim run all").status == 2);
+
+    for (const char* file : {"all/c.json", "all/a.json", "all/b/deep.json"}) {
+        write(file, crossing().dump());
+    }
+    CHECK(output_of("ghostsim run all") ==
+          "pass  all/a.json\npass  all/b/deep.json\npass  all/c.json\n3 passed, 0 failed\n");
+    CHECK(output_of("ghostsim run all broken.json", 1).ends_with("\n3 passed, 1 failed\n"));
+}
+
+TEST_CASE_METHOD(Scenarios, "a bad file does not stop the others, and JUnit has them all") {
+    const Finished finished = shell("ghostsim run typo.json broken.json good.json --junit r.xml");
+    CHECK(finished.status == 2);
+    CHECK(contains(finished.err, "typo.json"));
+    CHECK(finished.out.ends_with("pass  good.json\n1 passed, 2 failed\n"));
+
+    CHECK(in_xml("r.xml", "//testsuite/@tests") == "3");
+    CHECK(in_xml("r.xml", "//testsuite/@failures") == "1");
+    CHECK(in_xml("r.xml", "//testsuite/@errors") == "1");
+    CHECK(in_xml("r.xml", "//testcase[@classname='broken.json']/failure/@type") == "single-real");
+    CHECK(contains(in_xml("r.xml", "//testcase[@classname='typo.json']/error"), "sead"));
+    CHECK(in_xml("r.xml", "//testcase[not(*)]/@name") == "a jump");
+}
+
+TEST_CASE_METHOD(Scenarios, "names stay text in every output") {
+    const std::string name = "勇者 <b>&\"'\\ ]]>\n\x1b[2J";
+    Json scenario = crossing();
+    scenario["name"] = name;
+    scenario["entities"] = {{name, crossing()["entities"]["hero"]}};
+    scenario["steps"][0]["move"]["entity"] = name;
+    write("odd/latin\xe9.json", scenario.dump());
+
+    CHECK(json_of("ghostsim run odd").at("entities").contains(name));
+    const std::string account = output_of("ghostsim run odd --mutant MUT-19 --junit r.xml", 1);
+    CHECK(contains(account, R"(勇者 <b>&"'\ ]]>\n\x1b[2J)"));
+    CHECK_FALSE(contains(account + read("r.xml"), "\x1b"));
+    CHECK_FALSE(contains(read("r.xml"), "&#27;"));
+    CHECK(in_xml("r.xml", "//testcase/@name") == "勇者 <b>&\"'\\ ]]>\n\\x1b[2J");
+    CHECK(in_xml("r.xml", "//testcase/@classname") == R"(odd/latin\xe9.json)");
+}
+
+TEST_CASE_METHOD(Scenarios, "a kept trace draws the same picture as its scenario") {
+    const std::string view = GENERATE("sequence", "states");
+    CHECK(contains(output_of("ghostsim run broken.json --trace kept/t.jsonl", 1), "FAIL"));
+    const std::string render = "ghostsim render --view " + view;
+    CHECK(contains(output_of(render + " kept/t.jsonl -o trace.dot"), "violates single-real"));
+    CHECK(contains(output_of(render + " broken.json -o scenario.dot"), "scenario.dot"));
+    CHECK(contains(read("trace.dot"), view == "states" ? "RealOnSource" : "onload"));
+    CHECK(read("trace.dot") == read("scenario.dot"));
+
+    CHECK(output_of(render + " good.json --entity hero --from 0s --until 90s -o a.svg") ==
+          "Drew a.svg\n");
+    CHECK(contains(read("a.svg"), "<svg"));
+    CHECK(shell(render + " kept/t.jsonl -o a.dot --seed 3").status == 2);
+}
+
+TEST_CASE_METHOD(Scenarios, "a campaign's result does not depend on the number of threads") {
+    const std::string fuzz = "ghostsim fuzz --runs 12 --json ";
+    const std::string alone = output_of(fuzz + "--seed 5 --jobs 1");
+    CHECK(output_of(fuzz + "--seed 5 --jobs 3") == alone);
+
+    const Json result = Json::parse(alone);
+    CHECK(result.at("verdict") == "pass");
+    CHECK(result.at("failures") == Json::array());
+    CHECK(result.at("stats").at("runs") == 12);
+    CHECK(result.at("stats").at("migrations") > 0);
+    CHECK(Json::parse(output_of(fuzz + "--seed 6")).at("digest") != result.at("digest"));
+    CHECK_FALSE(std::filesystem::exists(folder() / "ghostsim-failures"));
+}
+
+TEST_CASE_METHOD(Scenarios, "a campaign without a seed prints one that repeats it") {
+    const std::string fuzz = "ghostsim fuzz good.json --runs 1";
+    const Finished fresh = shell(fuzz + " --json");
+    const std::string seed = Json::parse(fresh.out).at("seed").dump();
+    CHECK(contains(fresh.err, "seed " + seed));
+    CHECK(shell(fuzz + " --json --seed " + seed).out == fresh.out);
+}
+
+TEST_CASE_METHOD(Scenarios, "a campaign's reproducer fails in the same way under run") {
+    const std::string fuzz = "ghostsim fuzz --mutant MUT-19 --runs 3 --seed 1 --out 'my finds'";
+    const Json result = json_of(fuzz + " --junit r.xml", 1);
+    CHECK(result.at("verdict") == "fail");
+    REQUIRE_FALSE(result.at("failures").empty());
+    CHECK(in_xml("r.xml", "count(//failure)") == std::to_string(result.at("failures").size()));
+
+    const std::string summary = output_of(fuzz, 1);
+    for (const Json& failure : result.at("failures")) {
+        const std::string replay =
+            "ghostsim run " + report::shell_word(failure.at("scenario").get<std::string>());
+        CHECK(contains(summary, replay));
+        CHECK(std::ranges::any_of(json_of(replay, 1).at("violations"), [&](const Json& violation) {
+            return violation.at("property") == failure.at("property");
+        }));
+    }
+}
+
+TEST_CASE_METHOD(Scenarios, "a campaign ends when its time is up") {
+    CHECK(contains(output_of("ghostsim fuzz --seed 5 --time 200ms"), "work messages/s"));
+}
+
+TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps its result") {
+    // The first line of progress says that the campaign has begun.
+    const Json result = Json::parse(
+        output_of("ghostsim fuzz --seed 5 --time 5min --json --junit r.xml 2>progress &\n"
+                  "while kill -0 $! && ! grep -qs Fuzzing progress; do sleep 0.05; done\n"
+                  "kill -INT $!; wait $!",
+                  3));
+    CHECK(result.at("verdict") == "inconclusive");
+    CHECK(in_xml("r.xml", "count(//skipped)") == std::to_string(properties::all_properties.size()));
+}
+
+TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {
+    const std::string topic = GENERATE("protocols", "properties", "mutants", "probes", "options",
+                                       "steps", "scenarios", "metrics", "events");
+    const Json rows = json_of("ghostsim list " + topic);
+    REQUIRE_FALSE(rows.empty());
+    const std::string table = output_of("ghostsim list " + topic);
+    CHECK(std::ranges::count(table, '\n') == std::ssize(rows) + 1);
+    CHECK(contains(table, rows.back().at("name").get<std::string>()));
+}
+
+TEST_CASE_METHOD(Scenarios, "the listed defaults can be written back as they are") {
+    Json scenario = crossing_with(R"({"config": null})");
+    write("implicit.json", scenario.dump());
+    for (const Json& option : json_of("ghostsim list options")) {
+        scenario["config"][option.at("name").get<std::string>()] = option.at("default");
+    }
+    write("explicit.json", scenario.dump());
+    CHECK(json_of("ghostsim run explicit.json").at("digest") ==
+          json_of("ghostsim run implicit.json").at("digest"));
+}
+
+}  // namespace
+}  // namespace ghostsim::tests
