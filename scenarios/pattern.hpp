@@ -15,7 +15,8 @@ struct Pattern {
     template <class T>
     struct Keyed {
         std::string key;
-        T value{};
+        // With a default value here, clang 19 crashes on every use.
+        T value;
     };
 
     std::optional<Event> event;
