@@ -23,7 +23,7 @@ bool is_about_a_message(const Fact& fact) {
 bool has_several_entities(const Selection& selection) {
     std::set<EntityId> entities;
     for (const Moment& moment : selection.moments) {
-        if (moment.fact != nullptr && moment.fact->entity != no_entity) {
+        if (moment.is_drawn && moment.fact != nullptr && moment.fact->entity != no_entity) {
             entities.insert(moment.fact->entity);
         }
     }
