@@ -186,6 +186,17 @@ TEST_CASE("a teleport arrives, stays on its app, bounces or is lost") {
     }
 }
 
+TEST_CASE("a second real is shown where it arrived, whatever else its packet brought") {
+    Story story;
+    story.set_up("A", {"B"});
+    story.receive(story.send("A", "onload", "B"));
+    story.add("B", Event::real_gain, cause::offload, "A");
+    story.add("B", Event::ghost_store, "ghostPositionUpdate", "A");
+    story.violate("B", "two reals");
+    CHECK(has(machine_of(story), "StreamingToDest > RealOnDest: source has not let go x 1 (red)"));
+    CHECK(has(machine_of(story), "red RealOnDest"));
+}
+
 TEST_CASE("a script can cancel or replace an offload") {
     Story story;
     story.set_up("A", {"B"});

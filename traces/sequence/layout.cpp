@@ -7,14 +7,15 @@
 #include <ghostsim/traces/sequence/canvas.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
 
-// Each row has a band of the page to itself, so labels cannot overlap. An arrow runs level under
-// its label and only then slants, so that the sender's earlier arrows do not cross that label.
+// Each row has a band of the page to itself, so labels cannot overlap. An arrow stays in its band
+// until it nears the receiver, and only then slants. So it crosses few labels on its way, and where
+// it crosses another arrow into the same node, one of the two has overtaken the other.
 
 namespace ghostsim::traces::sequence {
 namespace {
 
 constexpr LabelLimits message_limits{.font_size = 11, .width = 215, .lines = 3};
-constexpr LabelLimits reminder_limits{.font_size = 9, .width = 190, .lines = 2};
+constexpr LabelLimits reminder_limits{.font_size = 9, .width = 200, .lines = 2};
 constexpr LabelLimits note_limits{.font_size = 10, .width = 200, .lines = 5};
 constexpr LabelLimits name_limits{.font_size = 14, .width = 170, .lines = 3};
 constexpr LabelLimits holding_limits{.font_size = 10, .width = 180, .lines = 3};
@@ -27,7 +28,8 @@ constexpr double padding = 5;
 constexpr double row_gap = 5;
 constexpr double arrowhead_height = 8;
 constexpr std::ptrdiff_t rows_followed_max = 6;
-constexpr double slant_width = 80;
+constexpr double slant_width = 95;
+constexpr double landing_width = 12;
 constexpr double level_width_min = 135;
 
 constexpr palette::Colours bare_text{"white", "none", palette::ink};
@@ -82,7 +84,7 @@ public:
         pair_arrow_ends();
         for (Band& band : bands_) {
             band.label = label_of(band);
-            if (band.row->kind != Row::Kind::note && !is_arrowhead(band)) {
+            if (!is_banner(*band.row)) {
                 level_width_ = std::max(level_width_, band.label.width + 3 * padding);
             }
         }
@@ -92,14 +94,13 @@ public:
         draw_banner(diagram_->title, title_limits, bare_text, true);
         draw_banner(diagram_->caption, banner_limits, faint_text);
         draw_banner(diagram_->cut_before, banner_limits, palette::buffer);
+        // Also up here, since the end of a picture that had to be cut is far away.
+        draw_banner(diagram_->cut_after, banner_limits, palette::buffer);
         y_ += row_gap;
         const double top = y_;
         draw_names();
         draw_holdings();
         place_bands();
-        draw_arrows();
-        draw_notes();
-        draw_times();
         if (bands_.empty()) {
             draw_banner("Nothing happens here that this view draws.", banner_limits,
                         palette::plain);
@@ -108,6 +109,9 @@ public:
             const double x = x_of(lifeline.node);
             canvas_.line({{x, top + padding}, {x, y_ + padding}}, Stroke::lifeline);
         }
+        draw_arrows();
+        draw_notes();
+        draw_times();
         draw_names();
         draw_banner(diagram_->cut_after, banner_limits, palette::buffer);
         return canvas_.dot();
@@ -175,7 +179,9 @@ private:
         if (is_arrowhead(band)) {
             // The eye loses a long arrow among others, so its name is repeated where it lands.
             return &band - band.other_end > rows_followed_max
-                       ? make_label(row.text, reminder_limits)
+                       ? make_label(fmt::format("{} from {}", row.text,
+                                                name_of(band.other_end->row->node)),
+                                    reminder_limits)
                        : Label{};
         }
         Label label = make_label(row.text, message_limits);
@@ -279,8 +285,11 @@ private:
             const Spot knee{foot.x + side * level_width_, band.y};
             if (band.other_end != nullptr) {
                 const Spot tip{x_of(band.other_end->row->node), band.other_end->y};
-                canvas_.line({foot, knee, tip}, Stroke::arrow);
-                slants_.emplace_back(knee, tip);
+                const Spot bend = tip.x == foot.x ? knee : Spot{tip.x - side * slant_width, band.y};
+                // A steep arrowhead would vanish into the lifeline.
+                const Spot landing{tip.x + std::copysign(landing_width, bend.x - tip.x), tip.y};
+                canvas_.line({foot, bend, landing, tip}, Stroke::arrow);
+                slants_.emplace_back(bend, landing);
             } else if (band.row->kind == Row::Kind::send) {
                 canvas_.line({foot, knee}, Stroke::loose_arrow);
             } else {

@@ -119,6 +119,12 @@ std::optional<Step> EntityWalk::standing(const Violation& violation) const {
     const auto latest_first = std::views::reverse(moves_);
     if (const auto found = copies_.find(violation.node); found != copies_.end()) {
         const Copy& copy = found->second;
+        // A packet may bring more after onload. An assertion ends it, but other verdicts come
+        // early.
+        if (copy.arrival && copy.arrival->t == violation.t &&
+            violation.property != "engine-assertion") {
+            return copy.arrival;
+        }
         if (copy.last && copy.last->t == violation.t) {
             return copy.last;
         }
@@ -145,7 +151,7 @@ std::optional<Step> EntityWalk::standing(const Violation& violation) const {
 
 /// The move in which the node is about to give up the real.
 EntityWalk::Move* EntityWalk::leaving(NodeId source) {
-    return find_move(moves_, [&](const Move& move) {
+    return find_move(std::views::reverse(moves_), [&](const Move& move) {
         return move.source == source && !move.has_left && !move.has_arrived;
     });
 }
@@ -174,8 +180,7 @@ EntityWalk::Move& EntityWalk::leaving_or_new(NodeId source) {
 }
 
 void EntityWalk::on_queue(const Fact& fact) {
-    Move& move = leaving_or_new(fact.node);
-    move.destination = fact.peer;
+    Move& move = moves_.emplace_back(Move{.source = fact.node, .destination = fact.peer});
     // Only now is it known which of the haunts prepared a move.
     const auto& haunts = copies_[fact.node].haunts;
     const auto haunt = haunts.find(fact.peer);
@@ -291,6 +296,7 @@ void EntityWalk::on_gain(const Fact& fact) {
         move.has_arrived = true;
         step_move(move, fact.name == cause::offload ? real_on_dest : teleport_arrived,
                   move.has_left ? handling(fact, onload) : "source has not let go", fact);
+        copies_[fact.node].arrival = move.last;
         if (is_same_app) {
             step_move(move, teleport_done, "no ghost to delete", fact);
         }

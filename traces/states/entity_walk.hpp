@@ -56,6 +56,8 @@ private:
         std::string_view message;
         bool is_replayed = false;
         std::optional<Step> last;
+        /// The step by which the real last came here.
+        std::optional<Step> arrival;
     };
 
     Move* leaving(NodeId source);
