@@ -165,8 +165,8 @@ std::string verdict_text(const CampaignReport& report) {
     const scenarios::CampaignResult& result = report.result;
     const std::string runs = counted(result.runs, "run");
     if (report.verdict() == Verdict::fail) {
-        return line("FAIL: {} of {} failed, in {}", fmt::group_digits(result.failed_runs), runs,
-                    counted(result.failures.size(), "way"));
+        return line("FAIL: {} of {} failed; {} saved", fmt::group_digits(result.failed_runs), runs,
+                    counted(result.failures.size(), "reproducer"));
     }
     if (report.verdict() == Verdict::inconclusive) {
         return line("INCONCLUSIVE: stopped after {}, with no violation so far", runs);

@@ -76,6 +76,7 @@ TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the ca
         {"dance", "dance"},
         {"run", "SCENARIO"},
         {"run good.json --loud", "--loud"},
+        {"run good.json --junit ''", "--junit"},
         {"run missing.json", "missing.json"},
         {"run typo.json --json", "typo.json"},
         {"run good.json --seed -1", "--seed"},

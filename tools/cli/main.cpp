@@ -166,6 +166,17 @@ CLI::App* add_command(CLI::App& parent, ListCommand& command) {
   ghostsim list options --json)");
 }
 
+/// CLI11 would take an empty value, as from an unset shell variable, for no option at all.
+void refuse_empty_values(CLI::App& app) {
+    for (CLI::App* const command : app.get_subcommands({})) {
+        for (CLI::Option* const option : command->get_options()) {
+            option->check([](const std::string& value) -> std::string {
+                return value.empty() ? "the value is empty" : "";
+            });
+        }
+    }
+}
+
 ExitStatus parse_and_execute(int argc, char** argv) {
     CLI::App app("Replays, fuzzes and draws entity migration between game servers.", "ghostsim");
     app.set_version_flag("--version", "ghostsim " GHOSTSIM_VERSION);
@@ -186,6 +197,7 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
     const CLI::App* const fuzz_app = add_command(app, fuzz);
     const CLI::App* const render_app = add_command(app, render);
     const CLI::App* const list_app = add_command(app, list);
+    refuse_empty_values(app);
 
     try {
         app.parse(argc, argv);
