@@ -284,19 +284,36 @@ TEST_CASE_METHOD(Scenarios, "a campaign's reproducer fails in the same way under
     }
 }
 
+// How many runs the next two take depends on the machine, so they do not judge the protocol.
+
 TEST_CASE_METHOD(Scenarios, "a campaign ends when its time is up") {
-    CHECK(contains(output_of("ghostsim fuzz --seed 5 --time 200ms"), "work messages/s"));
+    const Finished finished = shell("ghostsim fuzz --seed 1 --time 200ms --json");
+    const Json stats = Json::parse(finished.out).at("stats");
+    CHECK(stats.at("runs") > 0);
+    CHECK(finished.status == (stats.at("failed_runs") == 0 ? 0 : 1));
+    CHECK(contains(finished.err, "work messages/s"));
 }
 
-TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps its result") {
+TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps what it found") {
+    const std::string flags = GENERATE("", "--mutant MUT-19");
     // The first line of progress says that the campaign has begun.
-    const Json result = Json::parse(
-        output_of("ghostsim fuzz --seed 5 --time 5min --json --junit r.xml 2>progress &\n"
-                  "while kill -0 $! && ! grep -qs Fuzzing progress; do sleep 0.05; done\n"
-                  "kill -INT $!; wait $!",
-                  3));
-    CHECK(result.at("verdict") == "inconclusive");
-    CHECK(in_xml("r.xml", "count(//skipped)") == std::to_string(properties::all_properties.size()));
+    const Finished finished =
+        shell("ghostsim fuzz --seed 1 --time 5min --json --junit r.xml " + flags +
+              " 2>progress &\n"
+              "while kill -0 $! && ! grep -qs Fuzzing progress; do sleep 0.05; done\n"
+              "kill -INT $!; wait $!");
+    const Json result = Json::parse(finished.out);
+    CHECK(contains(read("progress"), "Stopping"));
+    if (result.at("stats").at("failed_runs") == 0) {
+        CHECK(finished.status == 3);
+        CHECK(result.at("verdict") == "inconclusive");
+        CHECK(in_xml("r.xml", "count(//skipped)") ==
+              std::to_string(properties::all_properties.size()));
+    } else {
+        CHECK(finished.status == 1);
+        CHECK(
+            contains(read(result.at("failures").at(0).at("scenario").get<std::string>()), "steps"));
+    }
 }
 
 TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {
