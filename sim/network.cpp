@@ -106,7 +106,6 @@ Network::Landing Network::land(Slot slot, bool overrides_hold, Scheduler& schedu
 }
 
 void Network::free(Slot slot) {
-    travelling_work_ -= flights_[slot].envelope.effort == Effort::work ? 1 : 0;
     flights_[slot].serial = 0;
     free_slots_.push_back(slot);
 }
@@ -122,13 +121,15 @@ std::vector<Slot> Network::in_flight(const LinkSet& links) const {
     return slots;
 }
 
-bool Network::has_work() const {
-    const auto is_stalled_work = [&](const Flight& flight) {
-        return flight.is_parked && flight.envelope.effort == Effort::work &&
-               !obstacles_.is_held(flight.link);
-    };
-    return travelling_work_ > 0 ||
-           (parked_count_ > 0 && std::ranges::any_of(flights_, is_stalled_work));
+std::optional<Slot> Network::find_work() const {
+    for (Slot slot = 0; slot < flights_.size(); ++slot) {
+        const Flight& flight = flights_[slot];
+        if (flight.serial != 0 && flight.envelope.effort == Effort::work &&
+            !(flight.is_parked && obstacles_.is_held(flight.link))) {
+            return slot;
+        }
+    }
+    return std::nullopt;
 }
 
 std::uint64_t Network::stream_key(Link link, const Envelope& envelope) const {
@@ -152,7 +153,6 @@ Slot Network::add_flight(Link link, const Envelope& envelope, Time due, Schedule
     const Slot slot = free_slots_.back();
     free_slots_.pop_back();
     flights_[slot] = {link, envelope, scheduler.next_serial()};
-    travelling_work_ += envelope.effort == Effort::work ? 1 : 0;
     scheduler.schedule(due, key_of(link), flights_[slot].serial, Appointment::Kind::packet, slot);
     return slot;
 }
@@ -165,7 +165,6 @@ void Network::set_parked(Flight& flight, bool is_parked) {
     const int change = is_parked ? 1 : -1;
     parked_count_ += change;
     streams_[stream_key(flight.link, flight.envelope)].parked_count += change;
-    travelling_work_ -= flight.envelope.effort == Effort::work ? change : 0;
 }
 
 }  // namespace ghostsim::sim

@@ -74,8 +74,8 @@ public:
     /// In the order of sending.
     [[nodiscard]] std::vector<Slot> in_flight(const LinkSet& links) const;
 
-    /// Whether work is on its way, held links apart.
-    [[nodiscard]] bool has_work() const;
+    /// Any packet of work that is on its way, held links apart.
+    [[nodiscard]] std::optional<Slot> find_work() const;
     [[nodiscard]] const NetworkCounts& counts() const { return counts_; }
 
 private:
@@ -100,7 +100,7 @@ private:
     std::vector<Flight> flights_;
     std::vector<Slot> free_slots_;
     std::size_t parked_count_ = 0;
-    std::size_t travelling_work_ = 0;
+
     NetworkCounts counts_;
 };
 

@@ -12,20 +12,6 @@ bool covers(const NodeSet& outer, const NodeSet& inner) {
             std::ranges::all_of(inner.nodes, [&](NodeId node) { return outer.contains(node); }));
 }
 
-bool separates(const Partition& partition, Link link) {
-    const auto side_of = [&](NodeId node) {
-        return std::ranges::find_if(partition.sides, [&](const std::vector<NodeId>& side) {
-            return std::ranges::find(side, node) != side.end();
-        });
-    };
-    const auto from = side_of(link.from);
-    const auto to = side_of(link.to);
-    if (from == partition.sides.end() || to == partition.sides.end()) {
-        return false;
-    }
-    return partition.is_one_way ? from < to : from != to;
-}
-
 template <class Test>
 bool any_node_of(const NodeSet& set, std::size_t node_count, const Test& test) {
     if (!set.is_everyone) {
@@ -35,6 +21,26 @@ bool any_node_of(const NodeSet& set, std::size_t node_count, const Test& test) {
 }
 
 }  // namespace
+
+bool Obstacles::ActivePartition::separates(Link link) const {
+    const auto side_of = [&](NodeId node) {
+        return index_of(node) < sides.size() ? sides[index_of(node)] : 0;
+    };
+    const std::uint32_t from = side_of(link.from);
+    const std::uint32_t to = side_of(link.to);
+    return from != 0 && to != 0 && (is_one_way ? from < to : from != to);
+}
+
+void Obstacles::add(const Partition& partition, Time now) {
+    ActivePartition active{{}, partition.is_one_way, partition.flapping, now};
+    for (std::uint32_t side = 0; side < partition.sides.size(); ++side) {
+        for (const NodeId node : partition.sides[side]) {
+            active.sides.resize(std::max(active.sides.size(), index_of(node) + 1));
+            active.sides[index_of(node)] = side + 1;
+        }
+    }
+    partitions_.push_back(std::move(active));
+}
 
 void Obstacles::heal() {
     partitions_.clear();
@@ -71,15 +77,15 @@ bool Obstacles::holds_any(std::size_t node_count) const {
 
 std::optional<Time> Obstacles::cut_until(Link link, Time now) const {
     std::optional<Time> until;
-    for (const auto& [partition, since] : partitions_) {
-        if (!separates(partition, link)) {
+    for (const ActivePartition& partition : partitions_) {
+        if (!partition.separates(link)) {
             continue;
         }
         if (!partition.flapping) {
             return Time::max();
         }
         const auto [down, up] = *partition.flapping;
-        if (const Duration phase = (now - since) % (down + up); phase < down) {
+        if (const Duration phase = (now - partition.since) % (down + up); phase < down) {
             until = std::max(until.value_or(now), now + down - phase);
         }
     }

@@ -21,7 +21,7 @@ public:
 
     void hold(const LinkSet& links) { set_held(links, true); }
     void release(const LinkSet& links) { set_held(links, false); }
-    void add(const Partition& partition, Time now) { partitions_.push_back({partition, now}); }
+    void add(const Partition& partition, Time now);
     void add(const PacketFault& fault) { faults_.push_back(fault); }
 
     /// Ends the partitions, and the faults that strike all packets.
@@ -42,8 +42,13 @@ private:
         bool holds;
     };
     struct ActivePartition {
-        Partition partition;
+        /// By node: its side, counted from 1, or 0.
+        std::vector<std::uint32_t> sides;
+        bool is_one_way;
+        std::optional<Partition::Flapping> flapping;
         Time since;
+
+        [[nodiscard]] bool separates(Link link) const;
     };
 
     void set_held(const LinkSet& links, bool holds);

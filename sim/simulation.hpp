@@ -53,7 +53,9 @@ public:
     bool fire(NodeId node, std::uint32_t timer_kind);
 
     /// Whether work is in flight, held links apart, or waits on a timer.
-    [[nodiscard]] bool has_work() const { return timers_.has_work() || network_.has_work(); }
+    [[nodiscard]] bool has_work() const { return timers_.has_work() || work_in_flight(); }
+    [[nodiscard]] std::optional<Slot> work_in_flight() const { return network_.find_work(); }
+    [[nodiscard]] Link link_of(Slot slot) const { return network_.flight(slot).link; }
     [[nodiscard]] bool is_held(Link link) const { return network_.obstacles().is_held(link); }
     [[nodiscard]] bool holds_any() const { return network_.obstacles().holds_any(node_count()); }
 

@@ -25,9 +25,10 @@ public:
         return slots.original.has_value();
     }
 
+    [[nodiscard]] const Packet& peek(Slot slot) const { return packets_[slot]; }
+
 protected:
     Packet take(Slot slot) { return std::move(packets_[slot]); }
-    [[nodiscard]] const Packet& peek(Slot slot) const { return packets_[slot]; }
 
 private:
     Packet& slot_at(Slot slot) {

@@ -144,8 +144,11 @@ std::optional<PendingWork> BigWorldCluster::pending_farewell(NodeId node,
 }
 
 std::optional<PendingWork> BigWorldCluster::pending_work() const {
-    if (world_.has_work()) {
-        return PendingWork{.what = "a message is still in flight"};
+    if (const std::optional<sim::Slot> slot = world_.work_in_flight()) {
+        const Packet& packet = world_.peek(*slot);
+        return PendingWork{world_.link_of(*slot).from,
+                           packet.messages ? packet.messages->back().entity : packet.channel,
+                           "a message is still in flight"};
     }
     const Holds holds{&world_, world_.holds_any()};
     for (std::size_t index = 0; index < world_.node_count(); ++index) {

@@ -80,7 +80,7 @@ void Context::transmit(NodeId to, Packet packet) const {
 }
 
 void Context::report_packet(Event event, const Packet& packet, NodeId to) const {
-    if (packet.effort != Effort::work || !packet.messages) {
+    if (!packet.messages) {
         return;
     }
     for (const Message& message : *packet.messages) {

@@ -20,9 +20,10 @@ public:
           random_(&random),
           actions_(scenario, random),
           is_manual_(scenario.world.placement == Placement::manual),
+          is_lockstep_(is_manual_ && random.happens(sim::percent(50))),
           pause_max_(random.pick(is_manual_ ? std::array<Duration, 3>{5ms, 20ms, 80ms}
                                             : std::array<Duration, 3>{30ms, 80ms, 200ms})),
-          hurry_percent_(random.pick(std::array{0U, 60U, 95U, 95U})),
+          hurry_percent_(random.pick(std::array{is_lockstep_ ? 80U : 0U, 60U, 95U, 95U})),
           hosts_(scenario.world.entities.size(), no_node),
           former_hosts_(hosts_) {}
 
@@ -30,6 +31,9 @@ public:
         const std::vector<Move> mix = choose_mix();
         const auto length = static_cast<std::size_t>(random_->pick(std::array{30, 150, 400, 800}));
         scenario_->steps.reserve(length + length / 4);
+        if (is_lockstep_) {
+            add(step::Hold{{{.nodes = scenario_->world.apps}, {.nodes = scenario_->world.apps}}});
+        }
         while (scenario_->steps.size() < length) {
             const Move move = random_->pick(mix);
             (this->*move)(actions_.entity());
@@ -47,7 +51,8 @@ private:
                 mix.insert(mix.end(), random_->between(1 + (weight_max / 4), weight_max), move);
             }
         };
-        include(&StepWriter::pause, 100, 20);
+        include(&StepWriter::pause, 100, is_lockstep_ ? 3 : 16);
+        include(&StepWriter::deliver, is_lockstep_ ? 100 : 0, 30);
         include(&StepWriter::change, 95, 30);
         include(&StepWriter::call, 70, 20);
         include(&StepWriter::hop, is_manual_ ? 95 : 20, is_manual_ ? 20 : 4);
@@ -61,7 +66,7 @@ private:
         include(&StepWriter::hook, 45, 10);
         include(&StepWriter::die_and_return, 35, 3);
         include(&StepWriter::reshape, 35, 5);
-        include(&StepWriter::hold, 65, 8);
+        include(&StepWriter::hold, is_lockstep_ ? 0 : 65, 8);
         include(&StepWriter::strike, 35, 3);
         include(&StepWriter::partition, 25, 1);
         include(&StepWriter::fire, 15, 2);
@@ -199,6 +204,16 @@ private:
         }
     }
 
+    void deliver(EntityId entity) {
+        // Draining the links into the real's likely host lets a stored onload through.
+        if (const NodeId host = hosts_[index_of(entity)]; host != no_node && chance(15)) {
+            add(step::Deliver{{{.is_everyone = true}, only(host)}});
+            return;
+        }
+        const sim::LinkSet link{only(actions_.app()), only(actions_.app())};
+        add(step::Deliver{link, chance(50) ? std::optional(1U) : std::nullopt});
+    }
+
     void strike(EntityId /*entity*/) {
         using Kind = sim::PacketFault::Kind;
         sim::PacketFault fault{.kind = random_->pick(std::array{Kind::drop, Kind::drop,
@@ -244,6 +259,9 @@ private:
     sim::Random* random_;
     RandomActions actions_;
     bool is_manual_;
+    /// Every link between CellApps is held and little time passes, so steps alone order the
+    /// messages.
+    bool is_lockstep_;
     Duration pause_max_;
     std::uint32_t hurry_percent_;
     /// Guesses, by EntityId: the generator never sees the run.

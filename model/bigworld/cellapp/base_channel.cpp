@@ -26,6 +26,23 @@ void receive_at_real(Turn& turn, Entity& entity, NodeId source, const Packet& pa
     }
 }
 
+// A condemned channel still acks, but dispatches nothing (CHAN-16).
+void receive_at_condemned(Turn& turn, NodeId source, const Packet& packet) {
+    const auto condemned = turn.app.condemned.find(packet.channel);
+    if (condemned == turn.app.condemned.end()) {
+        return;
+    }
+    Channel& channel = condemned->second;
+    // FIX-22. The Base has reset its end since, so these are acks for another real's packets.
+    if (precedes(channel.version(), packet.version) &&
+        turn.keeps(Switch::drop_outdated_condemned)) {
+        turn.app.condemned.erase(condemned);
+        return;
+    }
+    channel.receive(packet, source, turn);
+    channel.send(turn);
+}
+
 }  // namespace
 
 void post_to_base(Turn& turn, Entity& entity, Message message) {
@@ -60,12 +77,7 @@ void receive_from_base(Turn& turn, NodeId source, const Packet& packet) {
     const EntityId id = packet.channel;
     Entity* entity = turn.find(id);
     if (entity == nullptr) {
-        // A condemned channel still acks, but dispatches nothing (CHAN-16).
-        if (const auto condemned = turn.app.condemned.find(id);
-            condemned != turn.app.condemned.end()) {
-            condemned->second.receive(packet, source, turn);
-            condemned->second.send(turn);
-        }
+        receive_at_condemned(turn, source, packet);
     } else if (entity->real) {
         receive_at_real(turn, *entity, source, packet);
     } else if (turn.keeps(Switch::forward_base_packets)) {
@@ -101,6 +113,7 @@ void condemn_base_channel(Turn& turn, Entity& entity) {
     send_to_base(turn, entity);
     discard_undispatched(turn, entity);
     if (entity.real->channel.unacked_count() > 0 && turn.keeps(Switch::condemn_channel)) {
+        entity.real->channel.condemn();
         turn.app.condemned.insert_or_assign(entity.id, std::move(entity.real->channel));
         turn.arm_periodic(Timer::condemned_sweep, condemned_patience);
     }

@@ -23,6 +23,11 @@ Shared<Messages> share(Iterator first, Iterator last) {
     if (first == last) {
         return nullptr;
     }
+    // Most bundles are only this, so they share one copy that nobody owns or counts.
+    if (std::next(first) == last && first->template is<OnRemoteTickComplete>()) {
+        static const Messages heartbeat{*first};
+        return {Shared<Messages>(), &heartbeat};
+    }
     return std::make_shared<const Messages>(std::make_move_iterator(first),
                                             std::make_move_iterator(last));
 }
@@ -143,7 +148,12 @@ void Channel::transmit_next(const Context& context) {
 void Channel::transmit(Unacked& unacked, const Context& context) const {
     unacked.packet.version = version_;
     unacked.last_sent = context.now();
-    context.transmit(peer_, unacked.packet);
+    Packet packet = unacked.packet;
+    // These can be in flight without a break for minutes, and mean nothing once the Base has reset.
+    if (kind_ == Kind::condemned) {
+        packet.effort = Effort::housekeeping;
+    }
+    context.transmit(peer_, std::move(packet));
 }
 
 // CHAN-8

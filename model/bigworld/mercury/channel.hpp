@@ -33,6 +33,8 @@ public:
         /// The ends of an entity's indexed channel.
         base_end,
         real_end,
+        /// The end that a destroyed real has left behind (CHAN-16).
+        condemned,
     };
 
     /// Whole bundles that are now in order, to be dispatched by the caller.
@@ -53,6 +55,7 @@ public:
     [[nodiscard]] bool is_urgent() const { return is_urgent_; }
 
     void aim_at(NodeId peer) { peer_ = peer; }
+    void condemn() { kind_ = Kind::condemned; }
 
     /// Writes to the open bundle, and sends nothing (CHAN-3).
     void add(Message message, const Context& context);
