@@ -18,4 +18,9 @@ void check_property(const std::string& description, Property&& property) {
     CHECK(holds);
 }
 
+/// Inside a property: a number from `least` to `most`, both included, that shrinks towards `least`.
+inline int draw(int least, int most) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+}
+
 }  // namespace ghostsim::tests
