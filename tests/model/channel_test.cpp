@@ -51,21 +51,28 @@ public:
             case 0:
             case 1:
             case 2:
-                return write(base, written_by_base_);
+                write(base, written_by_base_);
+                break;
             case 3:
             case 4:
             case 5:
-                return write(host_, written_by_real_);
+                write(host_, written_by_real_);
+                break;
             case 6:
-                return rig_.run_for(draw(0, 1500) * 1ms);
+                rig_.run_for(draw(0, 1500) * 1ms);
+                break;
             case 7:
-                return rig_.run_for(draw(0, 50) * 1ms);
+                rig_.run_for(draw(0, 50) * 1ms);
+                break;
             case 8:
-                return rig_.network().heal();
+                rig_.network().heal();
+                break;
             case 9:
-                return rig_.network().add_partition(any_partition());
+                rig_.network().add_partition(any_partition());
+                break;
             default:
-                return move_real_to(id_at<NodeId>(draw(1, 3)));
+                move_real_to(id_at<NodeId>(draw(1, 3)));
+                break;
         }
     }
 

@@ -111,7 +111,8 @@ TEST_CASE("a partition tree agrees with its rectangles") {
     });
     check_property("visit_touching finds each cell that touches, once", [] {
         const Cells cells = any_layout();
-        const Rect area = square_around({draw(-3, extent + 3), draw(-3, extent + 3)}, draw(0, 4));
+        const Point centre{draw(-3, extent + 3), draw(-3, extent + 3)};
+        const Rect area = square_around(centre, draw(0, 4));
         const Point low = pulled_in(area.low, extent);
         const Point high = pulled_in(area.high, extent);
         std::multiset<NodeId> expected;

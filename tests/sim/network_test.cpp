@@ -308,27 +308,38 @@ PacketFault any_fault() {
 void disturb(World& world) {
     switch (draw(0, 9)) {
         case 0:
-            return world.heal();
+            world.heal();
+            break;
         case 1:
-            return world.hold(any_links());
+            world.hold(any_links());
+            break;
         case 2:
-            return world.release(any_links());
-        case 3:
-            return world.deliver(any_links(), draw(1, 4));
+            world.release(any_links());
+            break;
+        case 3: {
+            const LinkSet links = any_links();
+            world.deliver(links, draw(1, 4));
+            break;
+        }
         case 4:
-            return world.add_fault(any_fault());
+            world.add_fault(any_fault());
+            break;
         case 5:
-            return world.add_partition(any_partition());
+            world.add_partition(any_partition());
+            break;
         case 6:
-            return world.set_conditions({any_quality(), {{any_links(), any_quality()}}});
+            world.set_conditions({any_quality(), {{any_links(), any_quality()}}});
+            break;
         default:
-            return run_for(world, any_duration(0, 400));
+            run_for(world, any_duration(0, 400));
+            break;
     }
 }
 
 TEST_CASE("the link level keeps its promise") {
     tests::check_property("each channel delivers once and in order under any faults", [] {
-        World world = make_world(any_quality(), NetworkLevel::link, draw(0, 1000));
+        const int seed = draw(0, 1000);
+        World world = make_world(any_quality(), NetworkLevel::link, seed);
         std::map<std::pair<Link, std::uint32_t>, int> sent_counts;
         for (int left = draw(0, 60); left > 0; --left) {
             const Link link{any_node(), any_node()};
