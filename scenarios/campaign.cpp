@@ -78,7 +78,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Scenario scenario_of(std::uint64_t number) const {
+    [[nodiscard]] Generator::Run run_numbered(std::uint64_t number) const {
         return generator_.generate(sim::Random(seed_, number).next());
     }
 
@@ -95,7 +95,7 @@ private:
     }
 
     Totals take_run(std::uint64_t number) try {
-        Outcome outcome = run(scenario_of(number), {.purpose = Purpose::search});
+        Outcome outcome = run_numbered(number).outcome;
         Totals one{1, outcome.passed ? 0U : 1U, sim::scramble(outcome.digest + number),
                    std::move(outcome.stats)};
         if (!outcome.passed) {
@@ -137,7 +137,7 @@ private:
     }
 
     void describe(Failure& failure) const {
-        failure.scenario = shrink(scenario_of(failure.first_run));
+        failure.scenario = shrink(run_numbered(failure.first_run).scenario);
         const Outcome outcome = run(failure.scenario);
         sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
         failure.violation = outcome.violations.front();

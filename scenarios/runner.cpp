@@ -14,9 +14,13 @@ namespace {
 constexpr std::uint64_t crowd_stream = 0x63726f7764;
 
 /// Returns whether the last step taken was a `settle` that timed out.
-bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Outcome& outcome) {
+bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improviser* improviser,
+                Outcome& outcome) {
     bool is_restless = false;
-    for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+    const auto has_more = [&] {
+        return improviser != nullptr && live.is_sound() && improviser->add_steps();
+    };
+    for (std::size_t index = 0; index < scenario.steps.size() || has_more(); ++index) {
         if (!live.is_sound() || outcome.complaint) {
             outcome.unused_steps.push_back(index);
             continue;
@@ -41,19 +45,21 @@ bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Outcom
     return is_restless;
 }
 
-Outcome play(const Scenario& scenario, const WorldSpec& world, Purpose purpose,
-             FactSink* observer) {
+Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions& options,
+             Improviser* improviser = nullptr) {
     Outcome outcome;
-    LiveRun live(scenario, world, observer);
+    LiveRun live(scenario, world);
+    live.observe_with(improviser != nullptr ? improviser : options.observer);
     live.set_up();
     outcome.start = live.cluster().simulation().now();
-    const bool is_restless = take_steps(live, scenario, purpose, outcome);
+    const bool is_restless = take_steps(live, scenario, options.purpose, improviser, outcome);
+    live.observe_with(options.observer);
     if (live.is_sound()) {
         live.finish();
     }
     outcome.digest = live.digest();
     outcome.stats = live.stats();
-    if (purpose == Purpose::replay) {
+    if (options.purpose == Purpose::replay) {
         outcome.entities = live.cluster().inspect();
     }
     // The results are taken, so the final state itself can serve as the copy to destroy.
@@ -68,6 +74,12 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, Purpose purpose,
     if (is_restless && outcome.violated("progress")) {
         outcome.complaint.reset();
     }
+    const std::optional<std::string>& expected = scenario.expected_violation;
+    if (expected && !outcome.violated(*expected) && !outcome.complaint) {
+        outcome.complaint =
+            fmt::format("expected a violation of {}, but that property held", *expected);
+    }
+    outcome.passed = !outcome.complaint && (expected || outcome.violations.empty());
     return outcome;
 }
 
@@ -105,19 +117,16 @@ Outcome run(const Scenario& scenario, const RunOptions& options) {
     const std::optional<WorldSpec> crowded =
         scenario.crowds.empty() ? std::nullopt : std::optional(populated_world(scenario));
     const WorldSpec& world = crowded ? *crowded : scenario.world;
-    Outcome outcome = play(scenario, world, options.purpose, options.observer);
-
+    Outcome outcome = play(scenario, world, options);
     if (!outcome.violations.empty() && options.purpose == Purpose::replay) {
         RecentFacts recent(outcome.violations, world.names);
-        play(scenario, world, options.purpose, &recent);
+        play(scenario, world, {.observer = &recent});
     }
-    const std::optional<std::string>& expected = scenario.expected_violation;
-    if (expected && !outcome.violated(*expected) && !outcome.complaint) {
-        outcome.complaint =
-            fmt::format("expected a violation of {}, but that property held", *expected);
-    }
-    outcome.passed = !outcome.complaint && (expected || outcome.violations.empty());
     return outcome;
+}
+
+Outcome improvise(const Scenario& scenario, Improviser& improviser) {
+    return play(scenario, scenario.world, {.purpose = Purpose::search}, &improviser);
 }
 
 }  // namespace ghostsim::scenarios

@@ -59,4 +59,15 @@ WorldSpec populated_world(const Scenario& scenario);
 /// Builds the world, takes the steps, lets the world settle and judges it.
 Outcome run(const Scenario& scenario, const RunOptions& options = {});
 
+/// Writes a scenario's steps while it runs, having seen the facts so far.
+class Improviser : public FactSink {
+public:
+    /// Appends one or more steps and moves none, or returns false at the end.
+    virtual bool add_steps() = 0;
+};
+
+/// Runs a scenario without crowds for Purpose::search, asking for more steps whenever they run out.
+/// Afterwards `run` gives the same outcome without the improviser.
+Outcome improvise(const Scenario& scenario, Improviser& improviser);
+
 }  // namespace ghostsim::scenarios

@@ -31,7 +31,7 @@ Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& 
     }
 }
 
-Scenario Generator::generate(std::uint64_t seed) const {
+Generator::Run Generator::generate(std::uint64_t seed) const {
     sim::Random random(seed);
     Scenario scenario{.protocol = given_.protocol,
                       .profile = given_.profile,
@@ -52,8 +52,8 @@ Scenario Generator::generate(std::uint64_t seed) const {
     add_random_entities(world, random);
     set_random_network(scenario, random);
     apply_settings(scenario);
-    add_random_steps(scenario, random);
-    return scenario;
+    Outcome outcome = take_random_steps(scenario, random);
+    return {std::move(scenario), std::move(outcome)};
 }
 
 bool Generator::is_set(std::string_view path) const {

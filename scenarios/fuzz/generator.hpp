@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <ghostsim/scenarios/scenario.hpp>
+#include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 
 namespace ghostsim::scenarios {
@@ -19,8 +19,14 @@ public:
 
     [[nodiscard]] const Protocol& protocol() const { return *given_.protocol; }
 
-    /// Steps are chosen without running them, so some will not apply.
-    [[nodiscard]] Scenario generate(std::uint64_t seed) const;
+    struct Run {
+        /// Some of its steps may not have applied; the outcome lists them.
+        Scenario scenario;
+        Outcome outcome;
+    };
+
+    /// Makes a world, and runs it while choosing its steps.
+    [[nodiscard]] Run generate(std::uint64_t seed) const;
 
 private:
     [[nodiscard]] bool is_set(std::string_view path) const;

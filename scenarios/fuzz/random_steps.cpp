@@ -1,8 +1,10 @@
 #include <array>
 #include <utility>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/fuzz/random_actions.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
+#include <ghostsim/scenarios/fuzz/whereabouts.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
@@ -13,7 +15,10 @@ sim::NodeSet only(NodeId node) {
     return {.nodes = {node}};
 }
 
-class StepWriter {
+/// More than any one move adds.
+constexpr std::size_t move_length_max = 32;
+
+class StepWriter final : public Improviser {
 public:
     StepWriter(Scenario& scenario, sim::Random& random)
         : scenario_(&scenario),
@@ -24,48 +29,64 @@ public:
           pause_max_(random.pick(is_manual_ ? std::array<Duration, 3>{5ms, 20ms, 80ms}
                                             : std::array<Duration, 3>{30ms, 80ms, 200ms})),
           hurry_percent_(random.pick(std::array{is_lockstep_ ? 80U : 0U, 60U, 95U, 95U})),
-          hosts_(scenario.world.entities.size(), no_node),
-          former_hosts_(hosts_) {}
-
-    void write() {
-        const std::vector<Move> mix = choose_mix();
-        const auto length = static_cast<std::size_t>(random_->pick(std::array{30, 150, 400, 800}));
-        scenario_->steps.reserve(length + length / 4);
+          whereabouts_(scenario.world.entities.size()),
+          mix_(choose_mix()),
+          length_(random.pick(std::array{30U, 150U, 400U, 800U})) {
+        scenario.steps.reserve(length_ + move_length_max);
         if (is_lockstep_) {
-            add(step::Hold{{{.nodes = scenario_->world.apps}, {.nodes = scenario_->world.apps}}});
+            add(step::Hold{{{.nodes = scenario.world.apps}, {.nodes = scenario.world.apps}}});
         }
-        while (scenario_->steps.size() < length) {
-            const Move move = random_->pick(mix);
-            (this->*move)(actions_.entity());
+    }
+
+    void on(const Fact& fact) override { whereabouts_.on(fact); }
+
+    bool add_steps() override {
+        const std::size_t count = scenario_->steps.size();
+        while (count < length_ && scenario_->steps.size() == count) {
+            const EntityId entity = actions_.entity();
+            const auto [move, needs_real] = random_->pick(mix_);
+            (this->*(needs_real && whereabouts_.of(entity).host == no_node ? &StepWriter::await_real
+                                                                           : move))(entity);
         }
+        return count < length_;
     }
 
 private:
     using Move = void (StepWriter::*)(EntityId);
+    struct Choice {
+        Move move;
+        bool needs_real;
+    };
 
     /// Each kind of move appears as often as its weight says, or not at all.
-    std::vector<Move> choose_mix() {
-        std::vector<Move> mix;
+    std::vector<Choice> choose_mix() {
+        std::vector<Choice> mix;
+        bool needs_real = true;
         const auto include = [&](Move move, std::uint32_t percent, std::int64_t weight_max) {
             if (chance(percent)) {
-                mix.insert(mix.end(), random_->between(1 + (weight_max / 4), weight_max), move);
+                mix.insert(mix.end(), random_->between(1 + (weight_max / 4), weight_max),
+                           {move, needs_real});
             }
         };
-        include(&StepWriter::pause, 100, is_lockstep_ ? 3 : 16);
-        include(&StepWriter::deliver, is_lockstep_ ? 100 : 0, 30);
+        const auto by_placement = [&](std::uint32_t manual, std::uint32_t automatic) {
+            return is_manual_ ? manual : automatic;
+        };
         include(&StepWriter::change, 95, 30);
-        include(&StepWriter::call, 70, 20);
-        include(&StepWriter::hop, is_manual_ ? 95 : 20, is_manual_ ? 20 : 4);
-        include(&StepWriter::haunt, is_manual_ ? 90 : 15, is_manual_ ? 20 : 4);
-        include(&StepWriter::jump, is_manual_ ? 30 : 70, 10);
-        include(&StepWriter::walk, is_manual_ ? 20 : 80, 6);
-        include(&StepWriter::zigzag, is_manual_ ? 0 : 40, 2);
-        include(&StepWriter::circle, is_manual_ ? 0 : 40, 2);
+        include(&StepWriter::hop, by_placement(95, 20), by_placement(24, 4));
+        include(&StepWriter::haunt, by_placement(90, 15), by_placement(24, 4));
+        include(&StepWriter::jump, by_placement(30, 70), 10);
+        include(&StepWriter::walk, by_placement(20, 80), 6);
+        include(&StepWriter::zigzag, by_placement(0, 40), 2);
+        include(&StepWriter::circle, by_placement(0, 40), 2);
         include(&StepWriter::teleport, 50, 6);
         include(&StepWriter::timer, 30, 4);
+        include(&StepWriter::die_and_return, 35, 2);
+        needs_real = false;
+        include(&StepWriter::pause, 100, is_lockstep_ ? 3 : 14);
+        include(&StepWriter::call, 70, 16);
         include(&StepWriter::hook, 45, 10);
-        include(&StepWriter::die_and_return, 35, 3);
         include(&StepWriter::reshape, 35, 5);
+        include(&StepWriter::deliver, is_lockstep_ ? 100 : 0, random_->pick(std::array{4, 20}));
         include(&StepWriter::hold, is_lockstep_ ? 0 : 65, 8);
         include(&StepWriter::strike, 35, 3);
         include(&StepWriter::partition, 25, 1);
@@ -104,29 +125,39 @@ private:
         }
     }
 
+    /// Stands in for a move that needs the real while there is none.
+    void await_real(EntityId entity) {
+        const Whereabouts::Entity& known = whereabouts_.of(entity);
+        if (!known.is_in_flight()) {
+            if (actions_.has_base(entity) && chance(10)) {
+                add(actions_.create(entity));
+            }
+        } else if (chance(hurry_percent_)) {
+            // Once its own link is empty, the onload is stored behind something from another.
+            const bool is_on_link = contains(whereabouts_.busy_links(), known.journey);
+            add(step::Deliver{
+                {only(is_on_link ? known.journey.from : actions_.app()), only(known.journey.to)}});
+        }
+    }
+
     /// Chained and return moves. Handing the real over at once lets it run ahead of its messages.
     void hop(EntityId entity) {
-        NodeId& host = hosts_[index_of(entity)];
-        NodeId& former = former_hosts_[index_of(entity)];
-        const NodeId to = former != no_node && chance(25) ? former : actions_.app();
-        if (to == host) {
-            return;
+        const Whereabouts::Entity& known = whereabouts_.of(entity);
+        const NodeId to =
+            known.former_host != no_node && chance(25) ? known.former_host : actions_.app();
+        if (to != known.host) {
+            add(Action(action::Offload{entity, to}));
+            if (chance(hurry_percent_)) {
+                add(step::Deliver{{only(known.host), only(to)}});
+            }
         }
-        add(Action(action::Offload{entity, to}));
-        if (chance(hurry_percent_)) {
-            add(step::Deliver{
-                {host == no_node || chance(20) ? sim::NodeSet{.is_everyone = true} : only(host),
-                 only(to)}});
-        }
-        former = std::exchange(host, to);
     }
 
     void haunt(EntityId entity) {
-        const NodeId app = actions_.app();
-        if (chance(45)) {
+        const Whereabouts::Entity& known = whereabouts_.of(entity);
+        if (const NodeId app = actions_.app(); contains(known.haunts, app)) {
             add(Action(action::Unghost{entity, app}));
-        }
-        if (chance(75)) {
+        } else if (app != known.host) {
             add(Action(action::Ghost{entity, app}));
         }
     }
@@ -134,7 +165,6 @@ private:
     void teleport(EntityId entity) {
         add(actions_.teleport(entity,
                               actions_.has_base(entity) && chance(20) ? Half::base : Half::cell));
-        hosts_[index_of(entity)] = no_node;
     }
 
     /// Jumps among points around a spot, with a pass between each two.
@@ -166,23 +196,18 @@ private:
 
     /// Destruction, often in mid-move, and a new life that meets the remains of the old one.
     void die_and_return(EntityId entity) {
-        if (!actions_.has_base(entity)) {
-            add(chance(20) ? actions_.destroy(entity, Half::cell) : actions_.change(entity));
+        if (!actions_.has_base(entity) && chance(80)) {
             return;
         }
-        if (chance(60)) {
-            add(actions_.create(entity));
-            return;
-        }
-        if (chance(60)) {
+        if (actions_.has_base(entity) && chance(60)) {
             add(Action(
                 action::On{entity, "onLoseCell", actions_.add_script({actions_.create(entity)})}));
         }
-        if (chance(50)) {
+        const Half from = chance(50) ? Half::base : Half::cell;
+        if (from == Half::base && chance(60)) {
             hop(entity);
         }
-        add(actions_.destroy(entity, chance(50) ? Half::base : Half::cell));
-        hosts_[index_of(entity)] = no_node;
+        add(actions_.destroy(entity, from));
     }
 
     // The faults.
@@ -204,14 +229,12 @@ private:
         }
     }
 
-    void deliver(EntityId entity) {
-        // Draining the links into the real's likely host lets a stored onload through.
-        if (const NodeId host = hosts_[index_of(entity)]; host != no_node && chance(15)) {
-            add(step::Deliver{{{.is_everyone = true}, only(host)}});
-            return;
+    void deliver(EntityId /*entity*/) {
+        if (!whereabouts_.busy_links().empty()) {
+            const auto [from, to] = random_->pick(whereabouts_.busy_links());
+            add(step::Deliver{{only(from), only(to)},
+                              chance(50) ? std::optional(1U) : std::nullopt});
         }
-        const sim::LinkSet link{only(actions_.app()), only(actions_.app())};
-        add(step::Deliver{link, chance(50) ? std::optional(1U) : std::nullopt});
     }
 
     void strike(EntityId /*entity*/) {
@@ -264,17 +287,18 @@ private:
     bool is_lockstep_;
     Duration pause_max_;
     std::uint32_t hurry_percent_;
-    /// Guesses, by EntityId: the generator never sees the run.
-    std::vector<NodeId> hosts_;
-    std::vector<NodeId> former_hosts_;
+    Whereabouts whereabouts_;
+    std::vector<Choice> mix_;
+    std::size_t length_;
     std::vector<sim::LinkSet> held_;
     bool is_partitioned_ = false;
 };
 
 }  // namespace
 
-void add_random_steps(Scenario& scenario, sim::Random& random) {
-    StepWriter(scenario, random).write();
+Outcome take_random_steps(Scenario& scenario, sim::Random& random) {
+    StepWriter writer(scenario, random);
+    return improvise(scenario, writer);
 }
 
 }  // namespace ghostsim::scenarios

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <ghostsim/scenarios/scenario.hpp>
+#include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/sim/random.hpp>
 
 namespace ghostsim::scenarios {
 
-/// Adds a workload and its faults to a scenario that has its world. Each run leaves out whole kinds
-/// of action and fault, since a mix of everything seldom does the same thing often enough.
-void add_random_steps(Scenario& scenario, sim::Random& random);
+/// Runs a scenario that has only its world, adding a workload and faults as it goes. Each run
+/// leaves out whole kinds of action and fault, since a mix of everything seldom does the same thing
+/// often enough.
+Outcome take_random_steps(Scenario& scenario, sim::Random& random);
 
 }  // namespace ghostsim::scenarios

@@ -39,15 +39,14 @@ public:
 
 }  // namespace
 
-LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world, FactSink* observer)
+LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
     : scenario_(&scenario),
       cluster_(
           scenario.protocol->make_cluster({&world, switched_off_in(scenario), scenario.level,
                                            std::make_shared<sim::RandomStrategy>(scenario.seed)})),
       simulation_(&cluster_->simulation()),
       judge_(world.names, world.placement),
-      expectations_(scenario.steps, world),
-      observer_(observer) {
+      expectations_(scenario.steps, world) {
     cluster_->report_to(*this);
 }
 

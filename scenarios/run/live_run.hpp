@@ -17,11 +17,14 @@ namespace ghostsim::scenarios {
 /// A scenario's cluster under the eyes of its checkers, taken through the phases of a run.
 class LiveRun final : private FactSink {
 public:
-    /// All three must outlive the run. `observer` may be null.
-    LiveRun(const Scenario& scenario, const WorldSpec& world, FactSink* observer);
+    /// Both must outlive the run.
+    LiveRun(const Scenario& scenario, const WorldSpec& world);
     LiveRun(const LiveRun&) = delete;
     LiveRun& operator=(const LiveRun&) = delete;
     ~LiveRun() override = default;
+
+    /// It may be null.
+    void observe_with(FactSink* observer) { observer_ = observer; }
 
     /// Builds the listed world over a perfect network.
     void set_up();
@@ -62,7 +65,7 @@ private:
     properties::Judge judge_;
     Tally tally_;
     Expectations expectations_;
-    FactSink* observer_;
+    FactSink* observer_ = nullptr;
     bool has_begun_ = false;
 
     /// An `until` looks back to the start of the step before it, so two can be open at once.
