@@ -33,7 +33,7 @@ bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improv
         if (purpose == Purpose::search || step.is_optional) {
             outcome.unused_steps.push_back(index);
         } else {
-            outcome.complaint = fmt::format("step {} at {}, {}: {}", index + 1,
+            outcome.complaint = fmt::format("steps[{}] at {}, {}: {}", index,
                                             sim::format_time(live.cluster().simulation().now()),
                                             std::holds_alternative<step::Assert>(step.what)
                                                 ? "assert"

@@ -32,6 +32,7 @@ enum class Switch : std::uint8_t {
     deletion_waits_for_stored_onload,
     stored_ghost_outlives_cell,
     drop_outdated_condemned,
+    nest_teleport_success,
 
     test_accepted_sender,
     store_for_absent,
@@ -104,6 +105,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"FIX-20", "delete-cell-with-stored-onload", repair, "A cell is not deleted while an onload is stored"},
     {"FIX-21", "stored-ghost-needs-cell", repair, "A stored lifespan plays out even if its cell is gone"},
     {"FIX-22", "condemned-channel-takes-new-life", repair, "A condemned channel is dropped when a packet of a later life reaches it"},
+    {"FIX-23", "teleport-success-cannot-nest", repair, "onTeleportSuccess may teleport locally, which calls it again"},
 
     {"MUT-1", "accept-any-sender", guard, "A ghost takes messages from its accepted sender only"},
     {"MUT-2", "drop-for-absent-entity", guard, "Ghost messages for an absent entity are stored"},

@@ -85,7 +85,7 @@ void acknowledge_removal(Turn& turn, SpaceId space, NodeId removed) {
 }
 
 void note_removal(Turn& turn, SpaceId space, Cell& cell, NodeId removed) {
-    // Two cells can go in one round. Under FIX-19 the first hears of the second, in that geometry.
+    
     turn.require(cell.geometry->tree.has_cell(removed),
                  "INV-14: notifyOfCellRemoval names a cell in the geometry");
     insert_sorted(cell.delete_pending, removed);

@@ -14,7 +14,7 @@ void remember_route(Turn& turn, EntityId id, NodeId to) {
 // The engine trusts the last ghost that it had, but lifespans can run out of order (BUF-11):
 // 1. The real goes from A to B, and from B to C.
 // 2. A ghost that A sent to B long ago is created and deleted there, and leaves the route "A".
-// 3. A forwards to B, and B to A, for ever.
+// 3. A forwards to B, and B to A, until a route expires minutes later.
 // FIX-14 follows the real's own departures instead, and each of those leads to a later one.
 NodeId next_hop(const Turn& turn, EntityId id) {
     const Entity* ghost = turn.find(id);

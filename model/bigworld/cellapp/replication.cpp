@@ -78,6 +78,12 @@ void set_property(Turn& turn, Entity& entity, const Property& property) {
 }
 
 void set_volatile(Turn& turn, Entity& entity, bool is_volatile) {
+    if (entity.replica.is_volatile == is_volatile) {
+        return;
+    }
+    if (!is_volatile) {
+        add_history_event(turn, entity);  // The last position that was sent may have been inexact.
+    }
     entity.replica.is_volatile = is_volatile;
     post_to_haunts(turn, entity, GhostVolatileInfo{is_volatile, note_change(turn, entity)});
 }

@@ -16,12 +16,34 @@ bool is_valid(Point position) {
     return std::abs(position.x) < coordinate_limit && std::abs(position.z) < coordinate_limit;
 }
 
+// The engine keeps the nearby entity in one variable while the callback runs, and asserts that it
+// is free. FIX-23 puts back the outer value instead.
+void run_success_callback(Turn& turn, EntityId id, EntityId near) {
+    turn.require(turn.trusted_entity == no_entity || turn.keeps(Switch::nest_teleport_success),
+                 "TP-7: onTeleportSuccess does not run inside a callback that was handed a nearby entity", id);
+    const EntityId outer_trusted = std::exchange(turn.trusted_entity, near);
+    run_callback(turn, id, callback::on_teleport_success);
+    turn.trusted_entity = outer_trusted;
+}
+
+// A script has taken the real away before it had a position. If that teleport bounces, the ghost
+// here is the real again.
+void end_without_real(Turn& turn, EntityHandle handle, const Arrival& arrival) {
+    turn.reach(Probe::real_gone_on_arrival);
+    if (Entity* ghost = turn.find(handle); ghost != nullptr && ghost->replica.position == unset_position) {
+        ghost->replica.position = arrival.near_position;
+    }
+}
+
 // TP-1
 void teleport_locally(Turn& turn, Entity& entity, Point position) {
     const EntityHandle handle(entity);
     set_position(turn, entity, position);
-    run_callback(turn, handle.id, callback::on_teleport_success);
-    if (Entity* moved = turn.find_real(handle); moved != nullptr && moved->replica.is_volatile) {
+    run_success_callback(turn, handle.id, no_entity);
+    Entity* moved = turn.find_real(handle);
+    turn.require(moved != nullptr || turn.keeps(Switch::recheck_after_teleport_success),
+                 "TP-1: an entity is still real after a local teleport's onTeleportSuccess", handle.id);
+    if (moved != nullptr && moved->replica.is_volatile) {
         add_history_event(turn, *moved);
     }
 }
@@ -58,9 +80,7 @@ void bounce(Turn& turn, NodeId source, EntityId id, const OffloadStream& stream)
 
 // TP-7
 void close_teleport(Turn& turn, EntityHandle handle, const Arrival& arrival) {
-    const EntityId outer_trusted = std::exchange(turn.trusted_entity, arrival.near);
-    run_callback(turn, handle.id, callback::on_teleport_success);
-    turn.trusted_entity = outer_trusted;
+    run_success_callback(turn, handle.id, arrival.near);
 
     if (Entity* entity = turn.find_real(handle)) {
         if (entity->replica.position == unset_position) {
@@ -69,8 +89,7 @@ void close_teleport(Turn& turn, EntityHandle handle, const Arrival& arrival) {
         if (entity->replica.is_volatile) {
             add_history_event(turn, *entity);
         }
-    } else if (turn.keeps(Switch::recheck_after_teleport_success)) {
-        turn.reach(Probe::real_gone_on_arrival);
+    } else if (turn.keeps(Switch::recheck_after_teleport_success)) { end_without_real(turn, handle, arrival);
     } else {
         const Entity* ghost = turn.find(handle);
         turn.require(ghost != nullptr, "TP-7: the traveller still exists after onTeleportSuccess",
@@ -164,9 +183,7 @@ void close_bounce(Turn& turn, EntityHandle handle) {
 void close_teleport_on_arrival(Turn& turn, EntityHandle handle, const Arrival& arrival) {
     if (turn.find_real(handle) != nullptr) {
         close_teleport(turn, handle, arrival);
-    } else {
-        turn.reach(Probe::real_gone_on_arrival);
-    }
+    } else { end_without_real(turn, handle, arrival); }
 }
 
 }  // namespace ghostsim::bigworld

@@ -10,11 +10,13 @@ bool is_between_cell_apps(NodeId peer, const Context& context) {
 }
 
 /// The engine's flush timer runs all the time and restarts with each tick. Ours is armed only when
-/// there is something to flush, for the same moment.
+/// there is something to flush, for the same moment, unless the next tick comes first.
 void arm_flush(const Context& context) {
     const Duration into_tick = context.now() % context.settings().tick;
-    context.arm(Timer::flush, context.now() - into_tick +
-                                  sim::next_multiple(into_tick, context.settings().flush_period));
+    const Duration due = sim::next_multiple(into_tick, context.settings().flush_period);
+    if (due < context.settings().tick) {
+        context.arm(Timer::flush, context.now() - into_tick + due);
+    }
 }
 
 }  // namespace

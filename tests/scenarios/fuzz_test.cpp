@@ -1,0 +1,218 @@
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include <ghostsim/model/bigworld/cluster.hpp>
+#include <ghostsim/model/input_error.hpp>
+#include <ghostsim/scenarios/campaign.hpp>
+#include <ghostsim/scenarios/fuzz/generator.hpp>
+#include <ghostsim/scenarios/run/live_run.hpp>
+#include <ghostsim/sim/codec.hpp>
+#include <ghostsim/tests/support/catch.hpp>
+#include <ghostsim/tests/support/property.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+Generator::Run generated(std::uint64_t seed, const Overrides& overrides = {}) {
+    return Generator(overrides, std::nullopt).generate(seed);
+}
+
+std::uint64_t any_seed() {
+    return *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
+}
+
+/// Where the facts say that the copies are.
+struct Hearsay final : FactSink {
+    void on(const Fact& fact) override {
+        const std::pair copy(fact.entity, fact.node);
+        if (fact.event == Event::real_gain) {
+            ghosts.erase(copy);
+            reals.insert(copy);
+        } else if (fact.event == Event::real_lose) {
+            reals.erase(copy);
+            if (fact.name != cause::destroy) {
+                ghosts.insert(copy);
+            }
+        } else if (fact.event == Event::ghost_create) {
+            ghosts.insert(copy);
+        } else if (fact.event == Event::ghost_delete) {
+            ghosts.erase(copy);
+        } else if (fact.event == Event::base_route) {
+            routes[fact.entity] = fact.peer;
+        }
+        if (fact.version != no_version && fact.event != Event::call_send) {
+            versions[copy] = fact.version;
+        }
+    }
+
+    std::set<std::pair<EntityId, NodeId>> reals;
+    std::set<std::pair<EntityId, NodeId>> ghosts;
+    std::map<std::pair<EntityId, NodeId>, std::int64_t> versions;
+    std::map<EntityId, NodeId> routes;
+};
+
+const bigworld::CellApp& app_of(const LiveRun& live, NodeId node) {
+    return dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster()).role_of<bigworld::CellApp>(node);
+}
+
+bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpec& world) {
+    std::size_t copy_count = 0;
+    bool agrees = true;
+    for (const NodeId node : world.apps) {
+        for (const auto& [id, entity] : app_of(live, node).entities) {
+            ++copy_count;
+            agrees = agrees && (entity.real ? heard.reals : heard.ghosts).contains({id, node}) &&
+                     heard.versions.at({id, node}) == entity.replica.version;
+        }
+    }
+    const std::vector<EntityView> views = live.cluster().inspect();
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        const auto route = heard.routes.find(id_at<EntityId>(index));
+        agrees = agrees && views[index].base_route == (route == heard.routes.end() ? no_node : route->second);
+    }
+    return agrees && copy_count == heard.reals.size() + heard.ghosts.size();
+}
+
+/// Counters and event numbers too, which no fact reports.
+bool ghosts_equal_reals(const LiveRun& live) {
+    const std::vector<EntityView> views = live.cluster().inspect();
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        const auto copy_on = [&](NodeId node) { return sim::serialise(app_of(live, node).entities.at(id_at<EntityId>(index)).replica); };
+        for (const NodeId ghost : views[index].ghosts) {
+            if (copy_on(ghost) != copy_on(views[index].real)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+sim::Bytes state_of(const Cluster& cluster) {
+    sim::Bytes bytes;
+    sim::Writer writer(bytes);
+    cluster.serialise(writer);
+    return bytes;
+}
+
+TEST_CASE("whole runs") {
+    tests::check_property("repaired passes, and its facts tell the truth after every step", [] {
+        const Generator::Run made = generated(any_seed());
+        RC_ASSERT(made.outcome.symptom == "");
+
+        Hearsay heard;
+        LiveRun live(made.scenario, made.scenario.world);
+        live.observe_with(&heard);
+        live.set_up();
+        for (std::size_t index = 0; index < made.scenario.steps.size(); ++index) {
+            live.take_step(index);
+            RC_ASSERT(agrees_with_nodes(heard, live, made.scenario.world));
+        }
+        live.finish();
+        RC_ASSERT(agrees_with_nodes(heard, live, made.scenario.world));
+        RC_ASSERT(ghosts_equal_reals(live));
+        RC_ASSERT(live.digest() == made.outcome.digest);
+    });
+}
+
+TEST_CASE("a generated run, once saved, replays to the same digest") {
+    for (std::uint64_t seed = 0; seed < 25; ++seed) {
+        auto [scenario, outcome] = generated(seed, {.profile = seed % 2 == 0 ? "stock" : "repaired"});
+        for (const std::size_t index : outcome.unused_steps) {
+            scenario.steps[index].is_optional = true;
+        }
+        const Outcome replayed = run(parse_scenario(format_scenario(scenario), "saved"));
+        CAPTURE(seed, replayed.complaint.value_or(""));
+        CHECK_FALSE(replayed.complaint);
+        CHECK(replayed.digest == outcome.digest);
+        CHECK(replayed.symptom == outcome.symptom);
+    }
+}
+
+TEST_CASE("a copy of a cluster goes on as the original does, and apart from it") {
+    const Scenario scenario = generated(3, {.settings = {"placement=automatic"}}).scenario;
+    LiveRun live(scenario, scenario.world);
+    live.set_up();
+    for (std::size_t index = 0; index < scenario.steps.size() / 2; ++index) {
+        live.take_step(index);
+    }
+    Hearsay elsewhere;
+    const std::unique_ptr<Cluster> copy = live.cluster().clone();
+    copy->report_to(elsewhere);
+    const sim::Bytes before = state_of(live.cluster());
+    CHECK(state_of(*copy) == before);
+
+    const Time end = copy->simulation().now() + std::chrono::seconds(2);
+    while (copy->simulation().step(end)) {
+    }
+    CHECK(state_of(*copy) != before);
+    CHECK(state_of(live.cluster()) == before);
+    while (live.cluster().simulation().step(end)) {
+    }
+    CHECK(state_of(live.cluster()) == state_of(*copy));
+    CHECK(live.cluster().simulation().digest() == copy->simulation().digest());
+}
+
+/// Recognises QUIRK-1 and QUIRK-2 of docs/protocol/cell.md by their facts.
+struct QuirkSpotter final : FactSink {
+    void on(const Fact& fact) override {
+        const std::tuple source(fact.entity, fact.node, fact.peer);
+        if (fact.event == Event::real_lose && fact.name == cause::teleport) {
+            teleported.insert(source);
+        } else if (fact.event == Event::ghost_store && fact.name == "createGhost") {
+            delayed.insert(source);
+        } else if (fact.event == Event::discard && (fact.name == "delGhost" || fact.name == "onload") && teleported.contains(source)) {
+            has_dropped_answer = true;
+        } else if (fact.event == Event::discard && delayed.contains(source)) {
+            has_dropped_follower = true;
+        }
+    }
+
+    std::set<std::tuple<EntityId, NodeId, NodeId>> teleported;
+    std::set<std::tuple<EntityId, NodeId, NodeId>> delayed;
+    bool has_dropped_answer = false;
+    bool has_dropped_follower = false;
+};
+
+TEST_CASE("fuzzing stock finds QUIRK-1 and QUIRK-2 unaided") {
+    const CampaignResult result = run_campaign({.overrides = {.seed = 1, .profile = "stock"}, .runs = 60, .jobs = 2});
+    bool has_quirk_1 = false;
+    bool has_quirk_2 = false;
+    for (const Failure& failure : result.failures) {
+        QuirkSpotter spotter;
+        const Outcome outcome = run(failure.scenario, {.observer = &spotter});
+        CHECK(outcome.violated(failure.violation.property));
+        has_quirk_1 = has_quirk_1 || spotter.has_dropped_answer;
+        has_quirk_2 = has_quirk_2 || (spotter.has_dropped_follower && spotter.teleported.empty());
+    }
+    CHECK(has_quirk_1);
+    CHECK(has_quirk_2);
+}
+
+TEST_CASE("generated runs vary, but for what is given") {
+    std::set<std::size_t> app_counts;
+    std::set<std::size_t> space_counts;
+    const Generator pinned({.settings = {"network.drop=0.03", "config.ghostDistance=77", "placement=manual"}}, std::nullopt);
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        const Scenario scenario = pinned.generate(seed).scenario;
+        app_counts.insert(scenario.world.apps.size());
+        space_counts.insert(scenario.world.spaces.size());
+        CHECK(scenario.network.quality.drop == sim::percent(3));
+        CHECK(scenario.world.config.at("cellApp/ghostDistance") == 77 * metre);
+        CHECK(scenario.world.placement == Placement::manual);
+    }
+    CHECK(app_counts.size() >= 4);
+    CHECK(space_counts.size() == 3);
+
+    const Scenario model = load_scenario(GHOSTSIM_SOURCE_DIR "/scenarios/library/basics/border_crossing.json");
+    const Scenario varied = Generator({}, model).generate(1).scenario;
+    CHECK(varied.world.config == model.world.config);
+    CHECK(varied.world.spaces.front().cells == model.world.spaces.front().cells);
+    CHECK(varied.world.names.entities != model.world.names.entities);
+    CHECK_THROWS_AS(Generator({.settings = {"steps=[]"}}, std::nullopt), InputError);
+}
+
+}  // namespace
+}  // namespace ghostsim::scenarios

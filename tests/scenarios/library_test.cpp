@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <ghostsim/scenarios/protocols.hpp>
+#include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/tests/support/catch.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path bundled(const std::string& path) {
+    return fs::path(GHOSTSIM_SOURCE_DIR) / "scenarios" / path;
+}
+
+std::vector<fs::path> files_in(const std::string& folder) {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(bundled(folder))) {
+        if (entry.path().extension() == ".json") {
+            files.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(files);
+    REQUIRE_FALSE(files.empty());
+    return files;
+}
+
+void check_passes(const Scenario& scenario) {
+    const Outcome outcome = run(scenario);
+    CAPTURE(outcome.complaint.value_or(""), outcome.symptom);
+    CHECK(outcome.passed);
+}
+
+TEST_CASE("every bundled scenario passes, whatever the seed") {
+    for (const char* folder : {"library", "findings"}) {
+        for (const fs::path& file : files_in(folder)) {
+            CAPTURE(file);
+            Scenario scenario = load_scenario(file);
+            for (int round = 0; round < 3; ++round, ++scenario.seed) {
+                check_passes(scenario);
+            }
+        }
+    }
+}
+
+TEST_CASE("each guard's scenario fails under its mutant") {
+    const std::set<std::string_view> only_costs_time{"MUT-27", "CHAN-M10"};
+    std::set<std::string> catchers;
+    for (const SwitchInfo& guard : all_protocols().front()->switches) {
+        if (guard.kind != SwitchKind::guard) {
+            continue;
+        }
+        CAPTURE(guard.id);
+        const fs::path file = bundled("library/mutants/" + std::string(guard.mutant) + ".json");
+        const Outcome outcome = run(load_scenario(file, {.mutants = {std::string(guard.id)}}));
+        CHECK_FALSE(outcome.passed);
+        CHECK(outcome.violations.empty() == only_costs_time.contains(guard.id));
+        for (const Violation& violation : outcome.violations) {
+            catchers.insert(violation.property);
+            CHECK_FALSE(violation.recent_facts.empty());
+        }
+    }
+    for (const char* property : {"single-real", "subsequence-order", "cell-deletion", "entity-survival",
+             "ghost-convergence", "base-route", "call-once", "call-order", "callback-order",
+             "state-preserved", "engine-assertion", "progress"}) {
+        CAPTURE(property);
+        CHECK(catchers.contains(property));
+    }
+}
+
+TEST_CASE("each repair has a finding that it mends, and that fails under stock") {
+    Switches mended;
+    for (const fs::path& file : files_in("findings")) {
+        Scenario scenario = load_scenario(file);
+        if (scenario.mutants.none()) {
+            continue;
+        }
+        CAPTURE(file);
+        CHECK(scenario.mutants.count() == 1);
+        CHECK(scenario.expected_violation);
+        mended |= scenario.mutants;
+
+        scenario.mutants.reset();
+        scenario.expected_violation.reset();
+        check_passes(scenario);
+        scenario.profile = Profile::stock;
+        CHECK_FALSE(run(scenario).violations.empty());
+    }
+    const auto switches = all_protocols().front()->switches;
+    for (std::size_t index = 0; index < switches.size(); ++index) {
+        CAPTURE(switches[index].id);
+        CHECK(mended[index] == (switches[index].kind == SwitchKind::repair));
+    }
+}
+
+Outcome run_steps(const std::string& steps, const std::string& more = "") {
+    return run(parse_scenario(R"({"spaces": {"w": {"grid": [2, 1], "size": [400, 200]}}, "placement": "manual",
+        "entities": {"hero": {"at": [10, 10], "properties": {"hp": 1}}}, "steps": [)" + steps + "]" + more + "}", "test"));
+}
+
+TEST_CASE("a step that cannot apply or does not hold fails the scenario, and says why") {
+    const std::string offload = R"({"offload": {"entity": "hero", "to": "B"}})";
+    const std::string moved = offload + R"(, {"settle": true}, )";
+    const std::map<std::string, std::string> complaints{
+        {offload + "," + offload, "steps[1] at 0.200 s"},
+        {offload + R"(, {"destroy": "hero"})", "in flight"},
+        {R"({"until": {"event": "real.lose"}})", "within 60 s"},
+        {moved + R"({"wait": "1s"}, {"until": {"event": "real.gain"}})", "within 60 s"},
+        {R"({"fire": {"node": "A", "timer": "routeRotation"}})", "not armed"},
+        {R"({"partition": ["A", "B"]}, )" + offload + R"(, {"settle": true})", "not at rest"},
+        {R"({"assert": {"real": {"hero": "B"}}})", "real to be B, but found A"},
+        {moved + R"({"assert": {"ghosts": {"hero": []}}})", "ghosts to be [], but found [A]"},
+        {R"({"assert": {"entity": {"hero": {"at": [1, 1]}}}})", "found [10, 10]"},
+        {R"({"assert": {"entity": {"hero": {"space": null}}}})", "found w"},
+        {R"({"assert": {"entity": {"hero": {"base_route": "B"}}}})", "base_route to be B"},
+        {R"({"assert": {"entity": {"hero": {"properties": {"hp": 2}}}}})", "hp to be 2, but found 1"},
+        {R"({"assert": {"saw": [{"event": "real.gain"}]}})", "expected to have seen"},
+        {moved + R"({"assert": {"saw": [{"event": "real.gain"}, {"event": "real.lose"}]}})", "after"},
+        {moved + R"({"assert": {"never": {"event": "real.gain"}}})", "never to see"},
+        {moved + R"({"assert": {"count": {"of": {"event": "real.gain"}, "min": 2}}})", "at least 2, but it is 1"},
+        {moved + R"({"assert": {"metric": {"offloads": {"max": 0}}}})", "at most 0, but it is 1"},
+    };
+    for (const auto& [steps, reason] : complaints) {
+        const Outcome outcome = run_steps(steps);
+        CAPTURE(steps, outcome.complaint.value_or(""));
+        CHECK_FALSE(outcome.passed);
+        CHECK(outcome.violations.empty());
+        CHECK(tests::contains(outcome.complaint.value_or(""), reason));
+    }
+    CHECK(run_steps(offload + R"(, {"try": )" + offload + "}").passed);
+    CHECK(run_steps(offload + R"(, {"until": {"event": "real.lose"}})").passed);
+    CHECK_FALSE(run_steps(offload, R"(, "expect": {"violation": "single-real"})").passed);
+}
+
+TEST_CASE("the world comes to rest behind a hold") {
+    const std::string hold = GENERATE(R"("from": "A", "to": "B")", R"("from": "B", "to": "A")",
+                                      R"("from": "B", "to": "base")", R"("from": "*", "to": "*")");
+    CAPTURE(hold);
+    CHECK(run_steps(R"({"hold": {)" + hold + R"(}}, {"offload": {"entity": "hero", "to": "B"}},
+        {"call": {"entity": "hero", "name": "poke"}}, {"settle": true})").passed);
+}
+
+}  // namespace
+}  // namespace ghostsim::scenarios
