@@ -46,7 +46,7 @@ void refuse_gaps(std::span<const CellSpec> cells) {
     }
     for (std::vector<Distance>* edges : {&xs, &zs}) {
         std::ranges::sort(*edges);
-        edges->erase(std::unique(edges->begin(), edges->end()), edges->end());
+        edges->erase(std::ranges::unique(*edges).begin(), edges->end());
     }
     for (const Distance z : zs) {
         for (const Distance x : xs) {
@@ -176,14 +176,16 @@ void PartitionTree::remove(NodeId app) {
 }
 
 bool PartitionTree::move_border(NodeId app, Axis axis, std::optional<Side> edge, Distance cut) {
-    for (const Ancestor& ancestor : ancestors_of(app)) {
-        // A cell on the low side of a cut has that cut as its high edge.
-        if (nodes_[ancestor.index].axis == axis && edge != ancestor.side) {
-            nodes_[ancestor.index].cut = cut;
-            return true;
-        }
+    const std::vector<Ancestor> ancestors = ancestors_of(app);
+    // A cell on the low side of a cut has that cut as its high edge.
+    const auto border = std::ranges::find_if(ancestors, [&](const Ancestor& ancestor) {
+        return nodes_[ancestor.index].axis == axis && edge != ancestor.side;
+    });
+    if (border == ancestors.end()) {
+        return false;
     }
-    return false;
+    nodes_[border->index].cut = cut;
+    return true;
 }
 
 PartitionTree PartitionTree::drained(std::span<const NodeId> retiring) const {

@@ -20,7 +20,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds progress_period{200};
 
 /// Shrinking takes a moment each, and nobody reads more.
-constexpr std::size_t failures_max = 12;
+constexpr std::size_t failures_max = 20;
 
 /// What a set of runs adds up to, whichever way they were shared out.
 struct Totals {
@@ -123,7 +123,10 @@ private:
         for (const auto& [name, symptom] : totals_.symptoms) {
             failures.push_back({symptom.first_run, symptom.run_count});
         }
-        std::ranges::sort(failures, {}, &Failure::first_run);
+        std::ranges::sort(failures, [](const Failure& left, const Failure& right) {
+            return std::pair(right.run_count, left.first_run) <
+                   std::pair(left.run_count, right.first_run);
+        });
         failures.resize(std::min(failures.size(), failures_max));
 
         std::atomic<std::size_t> next = 0;

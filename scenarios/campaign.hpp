@@ -51,7 +51,7 @@ struct CampaignResult {
     /// Of all the runs' digests.
     std::uint64_t digest = 0;
     Stats stats;
-    /// By first run.
+    /// The most frequent first; rarer ones beyond twenty are only counted.
     std::vector<Failure> failures;
     /// Spent on the runs, without the shrinking that follows.
     std::chrono::duration<double> elapsed{};

@@ -36,7 +36,7 @@ struct Outcome {
     std::uint64_t digest = 0;
     std::vector<Violation> violations;
     /// Tells kinds of failure apart: the first property that failed, and the assertion that stopped
-    /// the engine, or else the last message for that entity that was dropped.
+    /// the engine, or else the first message for that entity that was dropped, and after what move.
     std::string symptom;
     /// A failure that is no violation: a step that could not apply, an assert that did not hold,
     /// or an expected violation that never came.

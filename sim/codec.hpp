@@ -162,6 +162,14 @@ private:
         throw MalformedBytes("a number is too long");
     }
 
+    template <class T, class Wide>
+    static T narrow(Wide number) {
+        if (static_cast<Wide>(static_cast<T>(number)) != number) {
+            throw MalformedBytes("a number is too large for its field");
+        }
+        return static_cast<T>(number);
+    }
+
     template <class... Alternatives>
     void get_variant(std::variant<Alternatives...>& value) {
         const std::uint64_t index = get_number();
@@ -180,10 +188,11 @@ private:
         } else if constexpr (std::is_same_v<T, char>) {
             value = take(1).front();
         } else if constexpr (std::is_unsigned_v<T>) {
-            value = static_cast<T>(get_number());
+            value = narrow<T>(get_number());
         } else if constexpr (std::is_integral_v<T>) {
             const std::uint64_t number = get_number();
-            value = static_cast<T>((number & 1U) != 0 ? ~(number >> 1U) : number >> 1U);
+            value = narrow<T>(
+                static_cast<std::int64_t>((number & 1U) != 0 ? ~(number >> 1U) : number >> 1U));
         } else if constexpr (std::is_same_v<T, Duration>) {
             value = Duration{read<Duration::rep>()};
         } else if constexpr (std::is_same_v<T, std::string>) {

@@ -94,6 +94,9 @@ std::optional<Time> Obstacles::cut_until(Link link, Time now) const {
 
 Obstacles::Strike Obstacles::strike(Link link, MessageKinds carried) {
     Strike strike;
+    if (faults_.empty()) {
+        return strike;
+    }
     for (PacketFault& fault : faults_) {
         // A lost packet uses up no other fault, so two drops in a row lose two packets.
         if (strike.drops || !fault.links.contains(link) ||

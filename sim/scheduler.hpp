@@ -42,7 +42,7 @@ public:
                   std::uint32_t subject) {
         const std::uint64_t rank = strategy_->rank_of(source, due);
         heap_.push_back({due, rank << Appointment::serial_bits | serial, subject, kind});
-        std::push_heap(heap_.begin(), heap_.end(), Later{});
+        std::ranges::push_heap(heap_, Later{});
     }
 
     /// Moves the clock to the next appointment, or to `limit` if there is none until then.
@@ -51,7 +51,7 @@ public:
             now_ = std::max(now_, limit);
             return std::nullopt;
         }
-        std::pop_heap(heap_.begin(), heap_.end(), Later{});
+        std::ranges::pop_heap(heap_, Later{});
         const Appointment next = heap_.back();
         heap_.pop_back();
         now_ = next.due;
@@ -61,7 +61,11 @@ public:
 private:
     struct Later {
         bool operator()(const Appointment& left, const Appointment& right) const {
-            return left.due != right.due ? left.due > right.due : left.order > right.order;
+            return key_of(left) > key_of(right);
+        }
+        /// One wide comparison needs no branch, and the outcome here is hard to predict.
+        static __uint128_t key_of(const Appointment& appointment) {
+            return static_cast<__uint128_t>(appointment.due.count()) << 64U | appointment.order;
         }
     };
 

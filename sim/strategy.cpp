@@ -17,6 +17,9 @@ Fate RandomStrategy::fate_of(std::uint64_t stream, std::uint64_t number,
     Random random(scramble(seed_ ^ stream) + number);
     Fate fate{.latency = random.between(quality.latency_min, quality.latency_max)};
     const Duration reach = std::max(lag_reach_min, 2 * quality.latency_max);
+    if (quality.drop == Chance{} && quality.reorder == Chance{} && quality.duplicate == Chance{}) {
+        return fate;
+    }
     fate.is_dropped = random.happens(quality.drop);
     if (random.happens(quality.reorder)) {
         fate.lag = random.between(Duration{1}, reach);

@@ -99,7 +99,10 @@ Refusal teleport(BaseApp& app, const Base& base, const action::Teleport& telepor
     if (teleport.near == no_entity || teleport.to) {
         return "a Base teleports its entity near another, and cannot give a position";
     }
-    if (base.route() == no_node) { return "the Base has no cell entity"; } NodeId address = teleport.app;
+    if (base.route() == no_node) {
+        return "the Base has no cell entity";
+    }
+    NodeId address = teleport.app;
     if (const Base* other = find_base(app, teleport.near); address == no_node && other != nullptr) {
         address = other->mailbox;
     }

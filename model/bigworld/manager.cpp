@@ -109,7 +109,8 @@ Refusal retire_cell(Manager& manager, ManagedSpace& space, const action::RemoveC
     if (space.tree.cells().size() == without_area.size() + 1) {
         return "no other cell could take over the space";
     }
-    if (!context.settings().should_offload && context.settings().world->placement == Placement::automatic) {
+    if (!context.settings().should_offload &&
+        context.settings().world->placement == Placement::automatic) {
         return "with shouldOffload off, no pass could drain the cell";
     }
     insert_sorted(space.retiring, remove.app);

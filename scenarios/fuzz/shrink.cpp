@@ -9,8 +9,9 @@
 namespace ghostsim::scenarios {
 namespace {
 
-/// A count rather than a time, so that the result is the same on every machine.
-constexpr std::size_t trials_max = 3000;
+/// About a second's worth. It is counted in steps, packets and messages, not in time, so that the
+/// result is the same on every machine.
+constexpr std::uint64_t effort_max = 3'000'000;
 
 class Shrinker {
 public:
@@ -42,12 +43,13 @@ private:
     /// Keeps the change if the failure survives it.
     template <class Change>
     bool attempt(const Change& change) {
-        if (trial_count_++ >= trials_max) {
+        if (effort_ >= effort_max) {
             return false;
         }
         Scenario candidate = best_;
         change(candidate);
         const Outcome outcome = run(candidate, {.purpose = Purpose::search});
+        effort_ += candidate.steps.size() + outcome.stats.packets + outcome.stats.messages;
         if (outcome.symptom != symptom_) {
             return false;
         }
@@ -120,7 +122,7 @@ private:
 
     Scenario best_;
     std::string symptom_;
-    std::size_t trial_count_ = 0;
+    std::uint64_t effort_ = 0;
     std::size_t success_count_ = 0;
 };
 

@@ -12,6 +12,11 @@ using namespace std::chrono_literals;
 constexpr Duration until_patience = 60s;
 constexpr Duration rest_patience = 120s;
 
+/// Each resend joins a forwarding loop, so two minutes of one cost millions of messages. It counts
+/// as endless once it has made this many hops after this long.
+constexpr Duration forwarding_patience = 15s;
+constexpr std::uint64_t late_forwards_max = 20'000;
+
 /// The question whether the world is at rest walks over all of it, so it is asked ever more rarely.
 constexpr Duration first_rest_check = 5ms;
 constexpr Duration rest_check_period_max = 100ms;
@@ -158,12 +163,21 @@ void LiveRun::run_until(Time limit) {
 }
 
 std::optional<PendingWork> LiveRun::settle() {
-    const Time deadline = simulation_->now() + rest_patience;
+    const Time start = simulation_->now();
+    const Time deadline = start + rest_patience;
+    std::uint64_t timely_forwards = 0;
     for (Duration pause = first_rest_check; is_sound();
          pause = std::min(2 * pause, rest_check_period_max)) {
         const std::optional<PendingWork> pending = cluster_->pending_work();
         if (!pending || simulation_->now() >= deadline) {
             return pending;
+        }
+        const std::uint64_t forwards = tally_.stats().messages_forwarded;
+        if (simulation_->now() - start < forwarding_patience) {
+            timely_forwards = forwards;
+        } else if (forwards - timely_forwards > late_forwards_max) {
+            return PendingWork{pending->node, pending->entity,
+                               "messages are forwarded in a circle"};
         }
         run_until(std::min(deadline, simulation_->now() + pause));
     }
@@ -205,9 +219,8 @@ Refusal LiveRun::settle_as_step() {
     cluster_->set_walking(Walking::without_crowd);
     const std::optional<PendingWork> pending = settle();
     cluster_->set_walking(Walking::everyone);
-    return pending
-               ? complain(fmt::format("the world is not at rest after 120 s: {}", pending->what))
-               : std::nullopt;
+    return pending ? complain(fmt::format("the world does not come to rest: {}", pending->what))
+                   : std::nullopt;
 }
 
 Refusal LiveRun::complain(std::optional<std::string> complaint) {

@@ -56,22 +56,32 @@ void Tally::count(const Fact& fact) {
             }
             break;
         case Event::discard:
-            if (fact.entity != no_entity) {
-                last_discarded_.resize(std::max(last_discarded_.size(), index_of(fact.entity) + 1));
-                last_discarded_[index_of(fact.entity)] = fact.name;
+            if (fact.entity != no_entity && history_of(fact.entity).first_discarded.empty()) {
+                History& history = history_of(fact.entity);
+                history.first_discarded = fact.name;
+                history.move_before_discard = history.last_move;
             }
+            break;
+        case Event::real_lose:
+            history_of(fact.entity).last_move = fact.name;
             break;
         default:
             break;
     }
 }
 
+Tally::History& Tally::history_of(EntityId entity) {
+    histories_.resize(std::max(histories_.size(), index_of(entity) + 1));
+    return histories_[index_of(entity)];
+}
+
 std::string Tally::symptom_of(const Violation& violation) const {
-    std::string_view detail = failed_rule_;
-    if (detail.empty() && index_of(violation.entity) < last_discarded_.size()) {
-        detail = last_discarded_[index_of(violation.entity)];
+    if (!failed_rule_.empty() || index_of(violation.entity) >= histories_.size()) {
+        return fmt::format("{} {}", violation.property, failed_rule_);
     }
-    return fmt::format("{} {}", violation.property, detail);
+    const History& history = histories_[index_of(violation.entity)];
+    return fmt::format("{} {} {}", violation.property, history.first_discarded,
+                       history.move_before_discard);
 }
 
 }  // namespace ghostsim::scenarios

@@ -26,14 +26,21 @@ public:
     [[nodiscard]] std::string symptom_of(const Violation& violation) const;
 
 private:
+    struct History {
+        std::string_view last_move;
+        std::string_view first_discarded;
+        std::string_view move_before_discard;
+    };
+
     void count(const Fact& fact);
+    History& history_of(EntityId entity);
 
     Stats stats_;
     sim::Digest digest_;
     boost::unordered_flat_map<std::uint64_t, Time> calls_under_way_;
     std::string_view failed_rule_;
     /// By EntityId.
-    std::vector<std::string_view> last_discarded_;
+    std::vector<History> histories_;
 };
 
 }  // namespace ghostsim::scenarios

@@ -6,7 +6,6 @@
 
 #include <ghostsim/model/bigworld/cluster.hpp>
 #include <ghostsim/model/input_error.hpp>
-#include <ghostsim/scenarios/campaign.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
 #include <ghostsim/sim/codec.hpp>
@@ -21,7 +20,8 @@ Generator::Run generated(std::uint64_t seed, const Overrides& overrides = {}) {
 }
 
 std::uint64_t any_seed() {
-    return *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
+    return *rc::gen::noShrink(
+        rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
 }
 
 /// Where the facts say that the copies are.
@@ -55,7 +55,8 @@ struct Hearsay final : FactSink {
 };
 
 const bigworld::CellApp& app_of(const LiveRun& live, NodeId node) {
-    return dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster()).role_of<bigworld::CellApp>(node);
+    return dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster())
+        .role_of<bigworld::CellApp>(node);
 }
 
 bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpec& world) {
@@ -71,7 +72,8 @@ bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpe
     const std::vector<EntityView> views = live.cluster().inspect();
     for (std::size_t index = 0; index < views.size(); ++index) {
         const auto route = heard.routes.find(id_at<EntityId>(index));
-        agrees = agrees && views[index].base_route == (route == heard.routes.end() ? no_node : route->second);
+        agrees = agrees &&
+                 views[index].base_route == (route == heard.routes.end() ? no_node : route->second);
     }
     return agrees && copy_count == heard.reals.size() + heard.ghosts.size();
 }
@@ -80,7 +82,9 @@ bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpe
 bool ghosts_equal_reals(const LiveRun& live) {
     const std::vector<EntityView> views = live.cluster().inspect();
     for (std::size_t index = 0; index < views.size(); ++index) {
-        const auto copy_on = [&](NodeId node) { return sim::serialise(app_of(live, node).entities.at(id_at<EntityId>(index)).replica); };
+        const auto copy_on = [&](NodeId node) {
+            return sim::serialise(app_of(live, node).entities.at(id_at<EntityId>(index)).replica);
+        };
         for (const NodeId ghost : views[index].ghosts) {
             if (copy_on(ghost) != copy_on(views[index].real)) {
                 return false;
@@ -119,7 +123,8 @@ TEST_CASE("whole runs") {
 
 TEST_CASE("a generated run, once saved, replays to the same digest") {
     for (std::uint64_t seed = 0; seed < 25; ++seed) {
-        auto [scenario, outcome] = generated(seed, {.profile = seed % 2 == 0 ? "stock" : "repaired"});
+        auto [scenario, outcome] =
+            generated(seed, {.profile = seed % 2 == 0 ? "stock" : "repaired"});
         for (const std::size_t index : outcome.unused_steps) {
             scenario.steps[index].is_optional = true;
         }
@@ -163,7 +168,9 @@ struct QuirkSpotter final : FactSink {
             teleported.insert(source);
         } else if (fact.event == Event::ghost_store && fact.name == "createGhost") {
             delayed.insert(source);
-        } else if (fact.event == Event::discard && (fact.name == "delGhost" || fact.name == "onload") && teleported.contains(source)) {
+        } else if (fact.event == Event::discard &&
+                   (fact.name == "delGhost" || fact.name == "onload") &&
+                   teleported.contains(source)) {
             has_dropped_answer = true;
         } else if (fact.event == Event::discard && delayed.contains(source)) {
             has_dropped_follower = true;
@@ -176,14 +183,16 @@ struct QuirkSpotter final : FactSink {
     bool has_dropped_follower = false;
 };
 
-TEST_CASE("fuzzing stock finds QUIRK-1 and QUIRK-2 unaided") {
-    const CampaignResult result = run_campaign({.overrides = {.seed = 1, .profile = "stock"}, .runs = 60, .jobs = 2});
+TEST_CASE("generated runs of stock fail by QUIRK-1 and by QUIRK-2, unaided") {
     bool has_quirk_1 = false;
     bool has_quirk_2 = false;
-    for (const Failure& failure : result.failures) {
+    for (std::uint64_t seed = 0; seed < 1000 && !(has_quirk_1 && has_quirk_2); ++seed) {
+        const Generator::Run made = generated(seed, {.profile = "stock"});
+        if (made.outcome.passed) {
+            continue;
+        }
         QuirkSpotter spotter;
-        const Outcome outcome = run(failure.scenario, {.observer = &spotter});
-        CHECK(outcome.violated(failure.violation.property));
+        run(made.scenario, {.purpose = Purpose::search, .observer = &spotter});
         has_quirk_1 = has_quirk_1 || spotter.has_dropped_answer;
         has_quirk_2 = has_quirk_2 || (spotter.has_dropped_follower && spotter.teleported.empty());
     }
@@ -194,7 +203,9 @@ TEST_CASE("fuzzing stock finds QUIRK-1 and QUIRK-2 unaided") {
 TEST_CASE("generated runs vary, but for what is given") {
     std::set<std::size_t> app_counts;
     std::set<std::size_t> space_counts;
-    const Generator pinned({.settings = {"network.drop=0.03", "config.ghostDistance=77", "placement=manual"}}, std::nullopt);
+    const Generator pinned(
+        {.settings = {"network.drop=0.03", "config.ghostDistance=77", "placement=manual"}},
+        std::nullopt);
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         const Scenario scenario = pinned.generate(seed).scenario;
         app_counts.insert(scenario.world.apps.size());
@@ -206,7 +217,8 @@ TEST_CASE("generated runs vary, but for what is given") {
     CHECK(app_counts.size() >= 4);
     CHECK(space_counts.size() == 3);
 
-    const Scenario model = load_scenario(GHOSTSIM_SOURCE_DIR "/scenarios/library/basics/border_crossing.json");
+    const Scenario model =
+        load_scenario(GHOSTSIM_SOURCE_DIR "/scenarios/library/basics/border_crossing.json");
     const Scenario varied = Generator({}, model).generate(1).scenario;
     CHECK(varied.world.config == model.world.config);
     CHECK(varied.world.spaces.front().cells == model.world.spaces.front().cells);

@@ -66,9 +66,10 @@ TEST_CASE("each guard's scenario fails under its mutant") {
             CHECK_FALSE(violation.recent_facts.empty());
         }
     }
-    for (const char* property : {"single-real", "subsequence-order", "cell-deletion", "entity-survival",
-             "ghost-convergence", "base-route", "call-once", "call-order", "callback-order",
-             "state-preserved", "engine-assertion", "progress"}) {
+    for (const char* property :
+         {"single-real", "subsequence-order", "cell-deletion", "entity-survival",
+          "ghost-convergence", "base-route", "call-once", "call-order", "callback-order",
+          "state-preserved", "engine-assertion", "progress"}) {
         CAPTURE(property);
         CHECK(catchers.contains(property));
     }
@@ -100,8 +101,11 @@ TEST_CASE("each repair has a finding that it mends, and that fails under stock")
 }
 
 Outcome run_steps(const std::string& steps, const std::string& more = "") {
-    return run(parse_scenario(R"({"spaces": {"w": {"grid": [2, 1], "size": [400, 200]}}, "placement": "manual",
-        "entities": {"hero": {"at": [10, 10], "properties": {"hp": 1}}}, "steps": [)" + steps + "]" + more + "}", "test"));
+    return run(parse_scenario(
+        R"({"spaces": {"w": {"grid": [2, 1], "size": [400, 200]}}, "placement": "manual",
+        "entities": {"hero": {"at": [10, 10], "properties": {"hp": 1}}}, "steps": [)" +
+            steps + "]" + more + "}",
+        "test"));
 }
 
 TEST_CASE("a step that cannot apply or does not hold fails the scenario, and says why") {
@@ -113,17 +117,21 @@ TEST_CASE("a step that cannot apply or does not hold fails the scenario, and say
         {R"({"until": {"event": "real.lose"}})", "within 60 s"},
         {moved + R"({"wait": "1s"}, {"until": {"event": "real.gain"}})", "within 60 s"},
         {R"({"fire": {"node": "A", "timer": "routeRotation"}})", "not armed"},
-        {R"({"partition": ["A", "B"]}, )" + offload + R"(, {"settle": true})", "not at rest"},
+        {R"({"partition": ["A", "B"]}, )" + offload + R"(, {"settle": true})",
+         "does not come to rest"},
         {R"({"assert": {"real": {"hero": "B"}}})", "real to be B, but found A"},
         {moved + R"({"assert": {"ghosts": {"hero": []}}})", "ghosts to be [], but found [A]"},
         {R"({"assert": {"entity": {"hero": {"at": [1, 1]}}}})", "found [10, 10]"},
         {R"({"assert": {"entity": {"hero": {"space": null}}}})", "found w"},
         {R"({"assert": {"entity": {"hero": {"base_route": "B"}}}})", "base_route to be B"},
-        {R"({"assert": {"entity": {"hero": {"properties": {"hp": 2}}}}})", "hp to be 2, but found 1"},
+        {R"({"assert": {"entity": {"hero": {"properties": {"hp": 2}}}}})",
+         "hp to be 2, but found 1"},
         {R"({"assert": {"saw": [{"event": "real.gain"}]}})", "expected to have seen"},
-        {moved + R"({"assert": {"saw": [{"event": "real.gain"}, {"event": "real.lose"}]}})", "after"},
+        {moved + R"({"assert": {"saw": [{"event": "real.gain"}, {"event": "real.lose"}]}})",
+         "after"},
         {moved + R"({"assert": {"never": {"event": "real.gain"}}})", "never to see"},
-        {moved + R"({"assert": {"count": {"of": {"event": "real.gain"}, "min": 2}}})", "at least 2, but it is 1"},
+        {moved + R"({"assert": {"count": {"of": {"event": "real.gain"}, "min": 2}}})",
+         "at least 2, but it is 1"},
         {moved + R"({"assert": {"metric": {"offloads": {"max": 0}}}})", "at most 0, but it is 1"},
     };
     for (const auto& [steps, reason] : complaints) {
@@ -143,7 +151,8 @@ TEST_CASE("the world comes to rest behind a hold") {
                                       R"("from": "B", "to": "base")", R"("from": "*", "to": "*")");
     CAPTURE(hold);
     CHECK(run_steps(R"({"hold": {)" + hold + R"(}}, {"offload": {"entity": "hero", "to": "B"}},
-        {"call": {"entity": "hero", "name": "poke"}}, {"settle": true})").passed);
+        {"call": {"entity": "hero", "name": "poke"}}, {"settle": true})")
+              .passed);
 }
 
 }  // namespace

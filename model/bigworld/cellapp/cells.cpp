@@ -85,7 +85,6 @@ void acknowledge_removal(Turn& turn, SpaceId space, NodeId removed) {
 }
 
 void note_removal(Turn& turn, SpaceId space, Cell& cell, NodeId removed) {
-    
     turn.require(cell.geometry->tree.has_cell(removed),
                  "INV-14: notifyOfCellRemoval names a cell in the geometry");
     insert_sorted(cell.delete_pending, removed);

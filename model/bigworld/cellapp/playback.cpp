@@ -66,7 +66,8 @@ void play_subsequence(Turn& turn, EntityId id, NodeId sender) {
     while (const std::optional<StoredMessage> next = buffers.take(source)) {
         turn.require(plays_left-- > 0, "BUF-6: playback ends", id);
         const bool was_last = buffers.of(source).is_empty();
-        if (const auto* handover = std::get_if<GhostSetNextReal>(&next->message.body); handover != nullptr && !buffers.of({id, handover->next_real}).is_empty()) {
+        if (const auto* handover = std::get_if<GhostSetNextReal>(&next->message.body);
+            handover != nullptr && !buffers.of({id, handover->next_real}).is_empty()) {
             turn.reach(Probe::playback_nested);
         }
         turn.report(Event::ghost_play, next->message, sender);

@@ -19,8 +19,10 @@ bool is_valid(Point position) {
 // The engine keeps the nearby entity in one variable while the callback runs, and asserts that it
 // is free. FIX-23 puts back the outer value instead.
 void run_success_callback(Turn& turn, EntityId id, EntityId near) {
-    turn.require(turn.trusted_entity == no_entity || turn.keeps(Switch::nest_teleport_success),
-                 "TP-7: onTeleportSuccess does not run inside a callback that was handed a nearby entity", id);
+    turn.require(
+        turn.trusted_entity == no_entity || turn.keeps(Switch::nest_teleport_success),
+        "TP-7: onTeleportSuccess does not run inside a mailbox teleport's onTeleportSuccess",
+        id);
     const EntityId outer_trusted = std::exchange(turn.trusted_entity, near);
     run_callback(turn, id, callback::on_teleport_success);
     turn.trusted_entity = outer_trusted;
@@ -30,7 +32,8 @@ void run_success_callback(Turn& turn, EntityId id, EntityId near) {
 // here is the real again.
 void end_without_real(Turn& turn, EntityHandle handle, const Arrival& arrival) {
     turn.reach(Probe::real_gone_on_arrival);
-    if (Entity* ghost = turn.find(handle); ghost != nullptr && ghost->replica.position == unset_position) {
+    if (Entity* ghost = turn.find(handle);
+        ghost != nullptr && ghost->replica.position == unset_position) {
         ghost->replica.position = arrival.near_position;
     }
 }
@@ -42,7 +45,8 @@ void teleport_locally(Turn& turn, Entity& entity, Point position) {
     run_success_callback(turn, handle.id, no_entity);
     Entity* moved = turn.find_real(handle);
     turn.require(moved != nullptr || turn.keeps(Switch::recheck_after_teleport_success),
-                 "TP-1: an entity is still real after a local teleport's onTeleportSuccess", handle.id);
+                 "TP-1: an entity is still real after a local teleport's onTeleportSuccess",
+                 handle.id);
     if (moved != nullptr && moved->replica.is_volatile) {
         add_history_event(turn, *moved);
     }
@@ -89,7 +93,8 @@ void close_teleport(Turn& turn, EntityHandle handle, const Arrival& arrival) {
         if (entity->replica.is_volatile) {
             add_history_event(turn, *entity);
         }
-    } else if (turn.keeps(Switch::recheck_after_teleport_success)) { end_without_real(turn, handle, arrival);
+    } else if (turn.keeps(Switch::recheck_after_teleport_success)) {
+        end_without_real(turn, handle, arrival);
     } else {
         const Entity* ghost = turn.find(handle);
         turn.require(ghost != nullptr, "TP-7: the traveller still exists after onTeleportSuccess",
@@ -183,7 +188,9 @@ void close_bounce(Turn& turn, EntityHandle handle) {
 void close_teleport_on_arrival(Turn& turn, EntityHandle handle, const Arrival& arrival) {
     if (turn.find_real(handle) != nullptr) {
         close_teleport(turn, handle, arrival);
-    } else { end_without_real(turn, handle, arrival); }
+    } else {
+        end_without_real(turn, handle, arrival);
+    }
 }
 
 }  // namespace ghostsim::bigworld

@@ -25,7 +25,7 @@ Shared<Messages> share(Iterator first, Iterator last) {
     }
     // Most bundles are only this, so they share one copy that nobody owns or counts.
     if (std::next(first) == last && first->template is<OnRemoteTickComplete>()) {
-        static const Messages heartbeat{*first};
+        static const Messages heartbeat{{no_space, OnRemoteTickComplete{}, Effort::housekeeping}};
         return {Shared<Messages>(), &heartbeat};
     }
     return std::make_shared<const Messages>(std::make_move_iterator(first),
