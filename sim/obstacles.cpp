@@ -75,7 +75,7 @@ bool Obstacles::holds_any(std::size_t node_count) const {
     });
 }
 
-std::optional<Time> Obstacles::cut_until(Link link, Time now) const {
+std::optional<Time> Obstacles::find_cut(Link link, Time now) const {
     std::optional<Time> until;
     for (const ActivePartition& partition : partitions_) {
         if (!partition.separates(link)) {

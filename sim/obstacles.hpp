@@ -31,7 +31,9 @@ public:
     [[nodiscard]] bool holds_any(std::size_t node_count) const;
 
     /// If the link is cut now, when that may end without a step: Time::max() unless it flaps.
-    [[nodiscard]] std::optional<Time> cut_until(Link link, Time now) const;
+    [[nodiscard]] std::optional<Time> cut_until(Link link, Time now) const {
+        return partitions_.empty() ? std::nullopt : find_cut(link, now);
+    }
 
     /// Uses up one packet of each fault that matches.
     Strike strike(Link link, MessageKinds carried);
@@ -52,6 +54,7 @@ private:
     };
 
     void set_held(const LinkSet& links, bool holds);
+    [[nodiscard]] std::optional<Time> find_cut(Link link, Time now) const;
 
     /// The last rule that contains a link decides.
     std::vector<HoldRule> hold_rules_;

@@ -66,7 +66,7 @@ Label take_line(std::string_view& text, const LabelLimits& limits) {
         if (glyph.text == " ") {
             at_last_space = {now.line, now.width, rest};
         }
-        const double width = now.width + glyph.width * limits.font_size;
+        const double width = now.width + (glyph.width * limits.font_size);
         if (width > limits.width && !now.line.empty()) {
             if (!at_last_space.line.empty()) {
                 now = at_last_space;

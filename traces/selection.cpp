@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
 
 #include <fmt/format.h>
@@ -32,7 +33,7 @@ std::size_t position_of(const Violation& violation, const std::vector<const Fact
     if (has_global_clock) {
         return std::ranges::upper_bound(facts, violation.t, {}, &Fact::t) - facts.begin();
     }
-    const auto last = std::find_if(facts.rbegin(), facts.rend(), [&](const Fact* fact) {
+    const auto last = std::ranges::find_if(std::ranges::reverse_view(facts), [&](const Fact* fact) {
         return fact->t <= violation.t &&
                (violation.node == no_node || fact->node == violation.node);
     });

@@ -33,6 +33,7 @@ enum class Switch : std::uint8_t {
     stored_ghost_outlives_cell,
     drop_outdated_condemned,
     nest_teleport_success,
+    stop_playback_at_onload,
 
     test_accepted_sender,
     store_for_absent,
@@ -106,6 +107,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"FIX-21", "stored-ghost-needs-cell", repair, "A stored lifespan plays out even if its cell is gone"},
     {"FIX-22", "condemned-channel-takes-new-life", repair, "A condemned channel is dropped when a packet of a later life reaches it"},
     {"FIX-23", "teleport-success-cannot-nest", repair, "onTeleportSuccess may teleport locally, which calls it again"},
+    {"FIX-24", "play-past-onload", repair, "Playback stops after an onload"},
 
     {"MUT-1", "accept-any-sender", guard, "A ghost takes messages from its accepted sender only"},
     {"MUT-2", "drop-for-absent-entity", guard, "Ghost messages for an absent entity are stored"},

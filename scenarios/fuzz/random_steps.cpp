@@ -27,7 +27,7 @@ public:
           is_manual_(scenario.world.placement == Placement::manual),
           is_lockstep_(is_manual_ && random.happens(sim::percent(50))),
           pause_max_(random.pick(is_manual_ ? std::array<Duration, 3>{5ms, 20ms, 80ms}
-                                            : std::array<Duration, 3>{30ms, 80ms, 200ms})),
+                                            : std::array<Duration, 3>{20ms, 50ms, 120ms})),
           hurry_percent_(random.pick(std::array{is_lockstep_ ? 80U : 0U, 60U, 95U, 95U})),
           whereabouts_(scenario.world.entities.size()),
           mix_(choose_mix()),
@@ -111,7 +111,13 @@ private:
 
     // The workload.
 
-    void pause(EntityId /*entity*/) { wait_up_to(chance(1) ? 800ms : pause_max_); }
+    void pause(EntityId entity) {
+        wait_up_to(chance(1) ? 800ms : pause_max_);
+        // Little happens but resends while the network is cut, so most partitions end soon.
+        if (is_partitioned_ && chance(8)) {
+            partition(entity);
+        }
+    }
     void change(EntityId entity) { add(actions_.change(entity)); }
     void jump(EntityId entity) { add(actions_.jump(entity)); }
     void walk(EntityId entity) { add(actions_.walk(entity)); }

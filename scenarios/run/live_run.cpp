@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include <ghostsim/model/overloaded.hpp>
@@ -11,11 +13,6 @@ using namespace std::chrono_literals;
 
 constexpr Duration until_patience = 60s;
 constexpr Duration rest_patience = 120s;
-
-/// Each resend joins a forwarding loop, so two minutes of one cost millions of messages. It counts
-/// as endless once it has made this many hops after this long.
-constexpr Duration forwarding_patience = 15s;
-constexpr std::uint64_t late_forwards_max = 20'000;
 
 /// The question whether the world is at rest walks over all of it, so it is asked ever more rarely.
 constexpr Duration first_rest_check = 5ms;
@@ -34,6 +31,32 @@ Switches switched_off_in(const Scenario& scenario) {
     }
     return off;
 }
+
+/// Each resend joins a forwarding loop, so two minutes of one would cost millions of messages.
+class LoopWatch {
+public:
+    explicit LoopWatch(Time start) : last_arrival_(start) {}
+
+    /// Whether forwarding is in full swing long after any real last arrived anywhere.
+    bool sees_endless_loop(const Stats& stats, Time now) {
+        const std::uint64_t arrivals = stats.offloads + stats.teleports + stats.bounces;
+        if (std::exchange(arrivals_, arrivals) != arrivals) {
+            last_arrival_ = now;
+        }
+        if (now - last_arrival_ < patience) {
+            timely_forwards_ = stats.messages_forwarded;
+        }
+        return stats.messages_forwarded - timely_forwards_ > late_forwards_max;
+    }
+
+private:
+    static constexpr Duration patience = 15s;
+    static constexpr std::uint64_t late_forwards_max = 20'000;
+
+    Time last_arrival_;
+    std::uint64_t arrivals_ = 0;
+    std::uint64_t timely_forwards_ = 0;
+};
 
 class FactList final : public FactSink {
 public:
@@ -163,19 +186,15 @@ void LiveRun::run_until(Time limit) {
 }
 
 std::optional<PendingWork> LiveRun::settle() {
-    const Time start = simulation_->now();
-    const Time deadline = start + rest_patience;
-    std::uint64_t timely_forwards = 0;
+    const Time deadline = simulation_->now() + rest_patience;
+    LoopWatch loop_watch(simulation_->now());
     for (Duration pause = first_rest_check; is_sound();
          pause = std::min(2 * pause, rest_check_period_max)) {
         const std::optional<PendingWork> pending = cluster_->pending_work();
         if (!pending || simulation_->now() >= deadline) {
             return pending;
         }
-        const std::uint64_t forwards = tally_.stats().messages_forwarded;
-        if (simulation_->now() - start < forwarding_patience) {
-            timely_forwards = forwards;
-        } else if (forwards - timely_forwards > late_forwards_max) {
+        if (loop_watch.sees_endless_loop(tally_.stats(), simulation_->now())) {
             return PendingWork{pending->node, pending->entity,
                                "messages are forwarded in a circle"};
         }

@@ -128,7 +128,8 @@ void Story::tell(properties::Judge& judge, std::string_view facts, Time& now) {
 
 void passes(const std::vector<Violation>& violations) {
     const std::string first_violation = violations.empty() ? "" : violations.front().message;
-    CHECK(first_violation == std::string());
+    CAPTURE(first_violation);
+    CHECK(first_violation.empty());
 }
 
 void fails(const std::vector<Violation>& violations, std::string_view property,

@@ -104,7 +104,8 @@ sim::Bytes state_of(const Cluster& cluster) {
 TEST_CASE("whole runs") {
     tests::check_property("repaired passes, and its facts tell the truth after every step", [] {
         const Generator::Run made = generated(any_seed());
-        RC_ASSERT(made.outcome.symptom == "");
+        RC_LOG(made.outcome.symptom);
+        RC_ASSERT(made.outcome.passed);
 
         Hearsay heard;
         LiveRun live(made.scenario, made.scenario.world);
@@ -124,7 +125,7 @@ TEST_CASE("whole runs") {
 TEST_CASE("a generated run, once saved, replays to the same digest") {
     for (std::uint64_t seed = 0; seed < 25; ++seed) {
         auto [scenario, outcome] =
-            generated(seed, {.profile = seed % 2 == 0 ? "stock" : "repaired"});
+            generated(seed, seed % 2 == 0 ? Overrides{.mutants = {"MUT-1"}} : Overrides{});
         for (const std::size_t index : outcome.unused_steps) {
             scenario.steps[index].is_optional = true;
         }

@@ -47,7 +47,7 @@ auto writer_of(std::string_view text) {
 
 Fact with_every_field(const EventInfo& info) {
     const auto given = [&info](std::string_view key, auto value, decltype(value) otherwise) {
-        return info.has_key(key) ? value : otherwise;
+        return info.has_key(key) ? std::move(value) : std::move(otherwise);
     };
     return {.event = info.event,
             .entity = given("entity", EntityId{0}, no_entity),

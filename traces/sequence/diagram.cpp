@@ -26,7 +26,7 @@ bool is_violation(const Row& row) {
 
 /// How many rows from the beginning of the range fit into one diagram.
 template <class Iterator>
-std::size_t count_fitting(Iterator first, Iterator last) {
+std::size_t count_fitting(Iterator first, const Iterator& last) {
     std::set<NodeId> nodes{no_node};
     std::size_t count = 0;
     for (; first != last && count < rows_max; ++first, ++count) {

@@ -55,13 +55,13 @@ const palette::Colours& colours_of(Tone tone) {
 }
 
 Box padded(const Label& label, Spot centre) {
-    return {centre, label.width + 2 * padding, label.height() + padding};
+    return {centre, label.width + (2 * padding), label.height() + padding};
 }
 
 /// Whether a line that runs downwards passes through the box.
 bool crosses(Spot from, Spot to, const Box& box) {
-    const double top = std::max(from.y, box.centre.y - box.height / 2);
-    const double bottom = std::min(to.y, box.centre.y + box.height / 2);
+    const double top = std::max(from.y, box.centre.y - (box.height / 2));
+    const double bottom = std::min(to.y, box.centre.y + (box.height / 2));
     if (top >= bottom) {
         return false;
     }
@@ -85,7 +85,7 @@ public:
         for (Band& band : bands_) {
             band.label = label_of(band);
             if (!is_banner(*band.row)) {
-                level_width_ = std::max(level_width_, band.label.width + 3 * padding);
+                level_width_ = std::max(level_width_, band.label.width + (3 * padding));
             }
         }
     }
@@ -196,7 +196,7 @@ private:
     void draw_text(const Box& box, const Label& label, const palette::Colours& colours,
                    bool is_bold = false) {
         canvas_.text(box, label, colours, is_bold);
-        left_edge_ = std::min(left_edge_, box.centre.x - box.width / 2);
+        left_edge_ = std::min(left_edge_, box.centre.x - (box.width / 2));
     }
 
     void draw_banner(std::string_view text, const LabelLimits& limits,
@@ -214,9 +214,9 @@ private:
         double height = 0;
         for (const Lifeline& lifeline : diagram_->lifelines) {
             const Label label = make_label(lifeline.name, name_limits);
-            const double box_height = label.height() + 2 * padding;
-            draw_text({{x_of(lifeline.node), y_ + box_height / 2},
-                       label.width * 1.1 + 4 * padding,
+            const double box_height = label.height() + (2 * padding);
+            draw_text({{x_of(lifeline.node), y_ + (box_height / 2)},
+                       (label.width * 1.1) + (4 * padding),
                        box_height},
                       label, heading, true);
             height = std::max(height, box_height);
@@ -244,7 +244,7 @@ private:
         for (Band& band : bands_) {
             if (band.row->kind == Row::Kind::note) {
                 const double margin = is_banner(*band.row) ? 2 * row_gap : 0;
-                const double height = padded(band.label, {}).height + 2 * margin;
+                const double height = padded(band.label, {}).height + (2 * margin);
                 band.y = y_ + height / 2;
                 y_ += height + row_gap;
             } else if (is_arrowhead(band)) {
@@ -282,10 +282,11 @@ private:
                 draw_beside(foot, -side, band.label, faint_text);
                 continue;
             }
-            const Spot knee{foot.x + side * level_width_, band.y};
+            const Spot knee{foot.x + (side * level_width_), band.y};
             if (band.other_end != nullptr) {
                 const Spot tip{x_of(band.other_end->row->node), band.other_end->y};
-                const Spot bend = tip.x == foot.x ? knee : Spot{tip.x - side * slant_width, band.y};
+                const Spot bend =
+                    tip.x == foot.x ? knee : Spot{tip.x - (side * slant_width), band.y};
                 // A steep arrowhead would vanish into the lifeline.
                 const Spot landing{tip.x + std::copysign(landing_width, bend.x - tip.x), tip.y};
                 canvas_.line({foot, bend, landing, tip}, Stroke::arrow);
@@ -295,7 +296,7 @@ private:
             } else {
                 canvas_.line({knee, foot}, Stroke::loose_arrow);
             }
-            draw_beside({foot.x, band.y - 1.5 - band.label.height() / 2}, side, band.label,
+            draw_beside({foot.x, band.y - 1.5 - (band.label.height() / 2)}, side, band.label,
                         bare_text);
         }
     }
@@ -329,7 +330,8 @@ private:
             Box box = padded(band.label, {right_edge() / 2, band.y});
             if (row.node != no_node) {
                 // Over its node's lifeline, without making the page wider than need be.
-                const double reach = std::max(0.0, (right_edge() - box.width) / 2 + 4 * padding);
+                const double reach =
+                    std::max(0.0, ((right_edge() - box.width) / 2) + (4 * padding));
                 box.centre.x =
                     std::clamp(x_of(row.node), box.centre.x - reach, box.centre.x + reach);
             }
@@ -345,7 +347,7 @@ private:
             const std::string time = sim::format_time(band.row->t);
             const Label label = make_label(time, time_limits);
             if (time != previous && band.y - label.height() / 2 >= free_from) {
-                const Spot centre{left_edge_ - 2 * padding - label.width / 2, band.y};
+                const Spot centre{left_edge_ - (2 * padding) - (label.width / 2), band.y};
                 canvas_.text({centre, label.width, label.height()}, label, faint_text);
                 previous = time;
                 free_from = band.y + label.height() / 2;

@@ -115,7 +115,7 @@ std::vector<Step> EntityWalk::read(const Fact& fact) {
 }
 
 std::optional<Step> EntityWalk::standing(const Violation& violation) const {
-    const Step at_home{.from = real_on_source, .to = real_on_source, .t = Time::min()};
+    Step at_home{.from = real_on_source, .to = real_on_source, .t = Time::min()};
     const auto latest_first = std::views::reverse(moves_);
     if (const auto found = copies_.find(violation.node); found != copies_.end()) {
         const Copy& copy = found->second;

@@ -11,9 +11,11 @@
 namespace ghostsim::bigworld {
 namespace {
 
+using Ids = boost::container::small_vector<EntityId, 16>;
+
 /// Scripts add and remove reals, so a tick walks over a copy of the list.
 template <class Act>
-void for_each_real(Turn& turn, const std::vector<EntityId>& ids, const Act& act) {
+void for_each_real(Turn& turn, const Ids& ids, const Act& act) {
     for (const EntityId id : ids) {
         if (Entity* entity = turn.find_real(id)) {
             act(turn, *entity);
@@ -27,7 +29,7 @@ void tick(Turn& turn) {
     report_retiring_cells(turn);
     turn.app.channels.flush_regular(turn);
 
-    std::vector<EntityId> reals;
+    Ids reals;
     for (const auto& [space, cell] : turn.app.cells) {
         reals.insert(reals.end(), cell.reals.begin(), cell.reals.end());
     }

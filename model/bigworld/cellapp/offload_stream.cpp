@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::string_view real_marker = "RealProps";
 constexpr char no_witness = '-';
+constexpr std::size_t usual_size = 200;
 
 /// Holds the place of a field that nothing in the model reads or changes.
 constexpr std::uint8_t unmodelled = 0;
@@ -42,6 +43,7 @@ Shared<OffloadStream> write_offload_stream(const Entity& entity, bool is_telepor
                                            const Context& context) {
     const RealPart& real = *entity.real;
     auto stream = std::make_shared<OffloadStream>();
+    stream->bytes.reserve(usual_size);
     sim::Writer write(stream->bytes, &stream->tags.value);
 
     write(entity.id, false);  // teleportFailure

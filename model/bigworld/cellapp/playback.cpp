@@ -82,6 +82,10 @@ void play_subsequence(Turn& turn, EntityId id, NodeId sender) {
         if (next->message.ends_subsequence() && turn.keeps(Switch::stop_playback_at_end)) {
             return;
         }
+        // FIX-24. If the new real destroyed itself, BUF-10 has put another lifespan in main.
+        if (next->message.is<Onload>() && turn.keeps(Switch::stop_playback_at_onload)) {
+            return;
+        }
     }
 }
 

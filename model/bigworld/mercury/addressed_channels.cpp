@@ -5,6 +5,8 @@
 namespace ghostsim::bigworld {
 namespace {
 
+constexpr auto peer_of = [](const Channel& channel) { return channel.peer(); };
+
 bool is_between_cell_apps(NodeId peer, const Context& context) {
     return context.settings().is_cell_app(peer) && context.settings().is_cell_app(context.self());
 }
@@ -85,7 +87,7 @@ std::optional<PendingWork> AddressedChannels::pending_work(NodeId self, const Ho
 }
 
 Channel& AddressedChannels::channel_to(NodeId peer, const Context& context) {
-    const auto place = std::ranges::lower_bound(channels_, peer, {}, &Channel::peer);
+    const auto place = std::ranges::lower_bound(channels_, peer, {}, peer_of);
     if (place != channels_.end() && place->peer() == peer) {
         return *place;
     }
@@ -99,7 +101,7 @@ bool AddressedChannels::opens_or_continues(NodeId from, const Packet& packet,
                                            const Context& context) const {
     const NodeId base_app = context.settings().base_app;
     return (from != base_app && context.self() != base_app) || packet.number.value_or(0) == 0 ||
-           std::ranges::binary_search(channels_, from, {}, &Channel::peer);
+           std::ranges::binary_search(channels_, from, {}, peer_of);
 }
 
 // CHAN-7
