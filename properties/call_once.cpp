@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/call_once.hpp>
 #include <ghostsim/properties/log_words.hpp>
 
@@ -32,7 +33,7 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             on_run(fact, report);
             break;
         case Event::real_gain:
-            on_gain(fact, census);
+            on_gain(fact);
             break;
         case Event::real_lose:
             if (fact.name == cause::destroy) {
@@ -41,8 +42,15 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             }
             break;
         case Event::route_expire:
-            pages_.edit(fact.entity).release(Promise::route_lasts);
-            pages_.edit(fact.entity).expired_version = census[fact.entity].version;
+            if (auto& nodes = pages_.edit(fact.entity).without_route; !contains(nodes, fact.node)) {
+                insert_sorted(nodes, fact.node);
+            }
+            break;
+        case Event::discard:
+            if (fact.entity != no_entity &&
+                contains(pages_.edit(fact.entity).without_route, fact.node)) {
+                pages_.edit(fact.entity).release(Promise::route_lasts);
+            }
             break;
         case Event::callback:
             if (fact.name == callback::on_create_cell_failure) {
@@ -70,8 +78,7 @@ void CallOnce::on_send(const Fact& fact, const Census& census) {
         entity.life == Life::destroyed || (entity.life == Life::unborn && census.logs_reals());
     const bool is_by_mailbox = fact.route == route::mailbox;
     const bool is_mailbox_stale =
-        is_by_mailbox && fact.version != no_version &&
-        (fact.version < entity.first_version || fact.version <= page.expired_version);
+        is_by_mailbox && fact.version != no_version && fact.version < entity.first_version;
     if (fact.route == route::cell_to_base || fact.route == route::app_to_base ||
         fact.route == route::local) {
         owe(Promise::always);
@@ -101,13 +108,11 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
     }
 }
 
-void CallOnce::on_gain(const Fact& fact, const Census& census) {
+void CallOnce::on_gain(const Fact& fact) {
+    Page& page = pages_.edit(fact.entity);
+    erase_one(page.without_route, fact.node);
     if (is_move(fact)) {
         return;
-    }
-    Page& page = pages_.edit(fact.entity);
-    if (census[fact.entity].is_renumbered_by(fact)) {
-        page.expired_version = no_version;
     }
     for (Call& call : page.owed) {
         if (call.promise == Promise::creation_succeeds) {

@@ -15,8 +15,8 @@ class CallOnce {
 public:
     static constexpr std::string_view property = "call-once";
     static constexpr EventSet events{Event::call_send, Event::call_run,     Event::real_gain,
-                                     Event::real_lose, Event::route_expire, Event::callback,
-                                     Event::rest,      Event::deadline};
+                                     Event::real_lose, Event::route_expire, Event::discard,
+                                     Event::callback,  Event::rest,         Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -33,7 +33,7 @@ private:
         always,
         creation_succeeds,
         real_lives,
-        /// The real lives, and no forwarding entry ages out (FWD-3).
+        /// The real lives, and nothing is dropped for want of an expired route (FWD-3).
         route_lasts,
     };
 
@@ -57,8 +57,8 @@ private:
         std::uint64_t last_sent_id = 0;
         /// Calls up to this id may have been dropped to keep `remembered` short.
         std::uint64_t forgotten_id = 0;
-        /// A mailbox made at or before this version may lead to an expired forwarding entry.
-        std::int64_t expired_version = no_version;
+        /// Where a forwarding entry has expired since the real was last there.
+        Few<NodeId, 1> without_route;
 
         void remember(Remembered call);
         void release(Promise promise);
@@ -66,7 +66,7 @@ private:
 
     void on_send(const Fact& fact, const Census& census);
     void on_run(const Fact& fact, const Report& report);
-    void on_gain(const Fact& fact, const Census& census);
+    void on_gain(const Fact& fact);
     void check_at_rest(Time now, const Report& report) const;
 
     Ledger<EntityId, Page> pages_;

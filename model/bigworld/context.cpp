@@ -71,9 +71,9 @@ void Context::note_received(const Message& message) const {
     }
 }
 
-void Context::transmit(NodeId to, Packet packet) const {
+void Context::transmit(NodeId to, Packet packet, Effort effort) const {
     const sim::Envelope envelope{static_cast<std::uint32_t>(packet.channel), packet.carried,
-                                 packet.effort};
+                                 effort};
     if (!kernel_->send(to, envelope, packet)) {
         report_packet(Event::packet_drop, packet, to);
     }

@@ -62,7 +62,8 @@ public:
     void note_sent(Message& message, NodeId to) const;
     void note_received(const Message& message) const;
 
-    void transmit(NodeId to, Packet packet) const;
+    /// `effort` says whether the world must wait for this flight before it is at rest.
+    void transmit(NodeId to, Packet packet, Effort effort) const;
     /// Reports `event` for each work message in the packet.
     void report_packet(Event event, const Packet& packet, NodeId to) const;
 

@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration until_patience = 60s;
 constexpr Duration rest_patience = 120s;
+constexpr Duration slow_link_grace = 10s;
 
 /// The question whether the world is at rest walks over all of it, so it is asked ever more rarely.
 constexpr Duration first_rest_check = 5ms;
@@ -81,10 +82,10 @@ LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
 void LiveRun::set_up() {
     simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
     cluster_->start_servers();
-    settle();
+    settle(rest_patience);
     cluster_->create_entities();
-    if (settle()) {
-        conclude(Event::rest);
+    if (settle(rest_patience)) {
+        conclude(Event::rest, simulation_->now());
     }
     run_until(sim::next_multiple(simulation_->now() - 1us, start_alignment));
     simulation_->set_conditions(scenario_->network);
@@ -125,7 +126,12 @@ Refusal LiveRun::take_step(std::size_t index) {
 void LiveRun::finish() {
     simulation_->end_faults();
     cluster_->set_walking(Walking::stopped);
-    conclude(Event::rest);
+    const Time deadline = simulation_->now() + rest_patience;
+    // A slow link is a fault too, but it ends last, so that the races that it began can play out.
+    settle(simulation_->now() + slow_link_grace);
+    const sim::LinkQuality& usual = scenario_->network.quality;
+    simulation_->set_conditions({.quality = {usual.latency_min, usual.latency_max}});
+    conclude(Event::rest, deadline);
 }
 
 void LiveRun::hunt_leaks() {
@@ -133,7 +139,7 @@ void LiveRun::hunt_leaks() {
     FactSink* observer = observer_;
     observer_ = observer == nullptr ? nullptr : &hunt;
     cluster_->destroy_everything();
-    conclude(Event::drained);
+    conclude(Event::drained, simulation_->now() + rest_patience);
     observer_ = observer;
     if (!is_sound()) {
         for (const Fact& fact : hunt.facts) {
@@ -185,8 +191,7 @@ void LiveRun::run_until(Time limit) {
     }
 }
 
-std::optional<PendingWork> LiveRun::settle() {
-    const Time deadline = simulation_->now() + rest_patience;
+std::optional<PendingWork> LiveRun::settle(Time deadline) {
     LoopWatch loop_watch(simulation_->now());
     for (Duration pause = first_rest_check; is_sound();
          pause = std::min(2 * pause, rest_check_period_max)) {
@@ -203,8 +208,8 @@ std::optional<PendingWork> LiveRun::settle() {
     return std::nullopt;
 }
 
-void LiveRun::conclude(Event rested) {
-    const std::optional<PendingWork> pending = settle();
+void LiveRun::conclude(Event rested, Time deadline) {
+    const std::optional<PendingWork> pending = settle(deadline);
     if (pending) {
         on({.event = Event::deadline,
             .entity = pending->entity,
@@ -236,7 +241,7 @@ Refusal LiveRun::await(std::size_t index) {
 
 Refusal LiveRun::settle_as_step() {
     cluster_->set_walking(Walking::without_crowd);
-    const std::optional<PendingWork> pending = settle();
+    const std::optional<PendingWork> pending = settle(simulation_->now() + rest_patience);
     cluster_->set_walking(Walking::everyone);
     return pending ? complain(fmt::format("the world does not come to rest: {}", pending->what))
                    : std::nullopt;

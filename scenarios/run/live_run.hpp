@@ -50,9 +50,9 @@ private:
 
     void run_until(Time limit);
     /// What is still pending if the world does not come to rest in time.
-    std::optional<PendingWork> settle();
+    std::optional<PendingWork> settle(Time deadline);
     /// Settles, and reports `rested` or else that the deadline passed.
-    void conclude(Event rested);
+    void conclude(Event rested, Time deadline);
     void watch_for_until(std::size_t index);
 
     Refusal await(std::size_t index);

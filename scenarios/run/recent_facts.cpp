@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/run/recent_facts.hpp>
 #include <ghostsim/traces/sentence.hpp>
 
@@ -10,16 +11,29 @@ constexpr std::size_t fact_count = 10;
 
 }  // namespace
 
-void RecentFacts::on(const Fact& fact) {
-    // A stall resends for two minutes, which would push out the facts that explain it.
-    if (fact.event == Event::packet_resend) {
-        return;
+bool RecentFacts::is_repetition(const Fact& fact, std::vector<Hop>& hops) {
+    if (fact.event == Event::forward) {
+        const Hop hop{{fact.node, fact.peer}, fact.name};
+        if (contains(hops, hop)) {
+            return true;
+        }
+        hops.push_back(hop);
+        return false;
     }
-    for (Violation& violation : *violations_) {
+    if (fact.event == Event::packet_resend || find_by(hops, &Hop::message, fact.name) != nullptr) {
+        return fact.event != Event::discard;
+    }
+    hops.clear();
+    return false;
+}
+
+void RecentFacts::on(const Fact& fact) {
+    for (std::size_t index = 0; index < violations_->size(); ++index) {
+        Violation& violation = (*violations_)[index];
         const bool is_about = violation.entity != no_entity
                                   ? fact.entity == violation.entity
                                   : violation.node == no_node || fact.node == violation.node;
-        if (!is_about) {
+        if (!is_about || is_repetition(fact, hops_[index])) {
             continue;
         }
         std::vector<std::string>& recent = violation.recent_facts;

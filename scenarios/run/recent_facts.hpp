@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/model/fact.hpp>
@@ -9,16 +10,30 @@ namespace ghostsim::scenarios {
 
 /// Gives each violation the last few facts about its entity, or else about its node, as a second
 /// run of the same scenario goes by. So a run that passes keeps no facts at all.
+///
+/// A stall resends and forwards for minutes, which would push out the facts that explain it. So
+/// resends are left out, and a forwarded message shows once for each hop that it takes.
 class RecentFacts final : public FactSink {
 public:
     RecentFacts(std::vector<Violation>& violations, const Names& names)
-        : violations_(&violations), names_(&names) {}
+        : violations_(&violations), names_(&names), hops_(violations.size()) {}
 
     void on(const Fact& fact) override;
 
 private:
+    struct Hop {
+        sim::Link link;
+        std::string_view message;
+
+        friend bool operator==(const Hop&, const Hop&) = default;
+    };
+
+    static bool is_repetition(const Fact& fact, std::vector<Hop>& hops);
+
     std::vector<Violation>* violations_;
     const Names* names_;
+    /// For each violation, the hops since anything else happened.
+    std::vector<std::vector<Hop>> hops_;
 };
 
 }  // namespace ghostsim::scenarios

@@ -69,14 +69,15 @@ TEST_CASE("call-once: a mailbox from an earlier life promises nothing") {
           "should have run");
 }
 
-TEST_CASE("call-once: an expired forwarding entry releases calls by older mailboxes only") {
-    Story story(
-        "A real.gain create version=5; B call.send hit id=1 route=mailbox; C route.expire; A "
-        "update version=6");
-    passes(story.with("B call.send hit id=2 route=mailbox version=5; rest"));
-    fails(story.with("B call.send hit id=2 route=mailbox version=6; rest"), once, "Call 2");
-    fails(story.with("base call.send hit id=2 route=base-to-cell; C route.expire; rest"), once,
-          "Call 2");
+TEST_CASE("call-once: a mailbox call is excused only by a drop where a route has expired") {
+    const std::string call = "B call.send hit id=1 route=mailbox; ";
+    const std::string drop = "C discard runScriptMethod; rest";
+    Story story("A real.gain create; C route.expire");
+    passes(story.with(call + drop));
+    fails(story.with(call + "rest"), once, "Call 1");
+    fails(story.with(call + "B discard runScriptMethod; rest"), once, "Call 1");
+    fails(story.with("base call.send hit id=1 route=base-to-cell; " + drop), once, "Call 1");
+    fails(story.with("A real.lose offload; C real.gain offload; " + call + drop), once, "Call 1");
 }
 
 TEST_CASE("call-once: a released call may run after it has been forgotten") {

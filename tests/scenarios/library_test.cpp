@@ -100,6 +100,18 @@ TEST_CASE("each repair has a finding that it mends, and that fails under stock")
     }
 }
 
+TEST_CASE("a forwarding loop does not fill a violation's recent facts") {
+    const Outcome outcome =
+        run(load_scenario(bundled("findings/drop-unexpected-messages.delayed-onload.json")));
+    REQUIRE_FALSE(outcome.violations.empty());
+    const std::vector<std::string>& recent = outcome.violations.front().recent_facts;
+    CHECK(std::ranges::count_if(recent, [](const std::string& fact) {
+              return tests::contains(fact, "forwardedBaseEntityPacket");
+          }) <= 6);
+    CHECK(std::ranges::any_of(
+        recent, [](const std::string& fact) { return tests::contains(fact, "ghostSetNextReal"); }));
+}
+
 Outcome run_steps(const std::string& steps, const std::string& more = "") {
     return run(parse_scenario(
         R"({"spaces": {"w": {"grid": [2, 1], "size": [400, 200]}}, "placement": "manual",
@@ -144,6 +156,19 @@ TEST_CASE("a step that cannot apply or does not hold fails the scenario, and say
     CHECK(run_steps(offload + R"(, {"try": )" + offload + "}").passed);
     CHECK(run_steps(offload + R"(, {"until": {"event": "real.lose"}})").passed);
     CHECK_FALSE(run_steps(offload, R"(, "expect": {"violation": "single-real"})").passed);
+}
+
+TEST_CASE("a slow link ends with the other faults, so a long backlog is no lack of progress") {
+    std::string calls = R"({"wait": "1ms"})";
+    for (int count = 0; count < 50; ++count) {
+        calls +=
+            R"(, {"call": {"entity": "hero", "name": "hop", "do": [{"teleport": {"entity": "hero", "near": "hero"}}]}})";
+    }
+    const Outcome outcome =
+        run_steps(calls, R"(, "network": {"links": [{"from": "A", "to": "A", "latency": "3s"}]})");
+    CHECK(outcome.passed);
+    CHECK(outcome.stats.teleports == 50);
+    CHECK(outcome.stats.simulated_us > 9'000'000);
 }
 
 TEST_CASE("the world comes to rest behind a hold") {

@@ -64,7 +64,7 @@ void Channel::send(const Context& context) {
         send_bundle(context);
     }
     if (owes_ack_) {
-        context.transmit(peer_, blank_packet());
+        context.transmit(peer_, blank_packet(), Effort::housekeeping);
     }
     is_urgent_ = false;
     if (!is_regular() && !unacked_.empty()) {
@@ -115,7 +115,7 @@ void Channel::send_bundle(const Context& context) {
         if (needs_numbers) {
             enqueue(std::move(packet), context);
         } else {
-            context.transmit(peer_, std::move(packet));
+            context.transmit(peer_, std::move(packet), effort);
         }
     }
     bundle_.clear();
@@ -148,12 +148,10 @@ void Channel::transmit_next(const Context& context) {
 void Channel::transmit(Unacked& unacked, const Context& context) const {
     unacked.packet.version = version_;
     unacked.last_sent = context.now();
-    Packet packet = unacked.packet;
-    // These can be in flight without a break for minutes, and mean nothing once the Base has reset.
-    if (kind_ == Kind::condemned) {
-        packet.effort = Effort::housekeeping;
-    }
-    context.transmit(peer_, std::move(packet));
+    // A condemned end's resends can be in flight for minutes, and mean nothing once the Base has
+    // reset.
+    context.transmit(peer_, unacked.packet,
+                     kind_ == Kind::condemned ? Effort::housekeeping : unacked.packet.effort);
 }
 
 // CHAN-8
