@@ -120,6 +120,7 @@ private:
 
     [[nodiscard]] std::vector<Failure> shrunk_failures() const {
         std::vector<Failure> failures;
+        failures.reserve(totals_.symptoms.size());
         for (const auto& [name, symptom] : totals_.symptoms) {
             failures.push_back({symptom.first_run, symptom.run_count});
         }

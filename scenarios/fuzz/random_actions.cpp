@@ -134,7 +134,7 @@ Action RandomActions::create(EntityId entity) {
     return create;
 }
 
-Action RandomActions::destroy(EntityId entity, Half from) {
+Action RandomActions::destroy(EntityId entity, Half from) const {
     if (from == Half::base && has_base(entity)) {
         return action::DestroyCellEntity{entity};
     }

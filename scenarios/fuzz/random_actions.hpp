@@ -28,7 +28,7 @@ public:
     Action call(EntityId entity, int depth = 0);
     Action hook(EntityId entity, int depth = 0);
     Action create(EntityId entity);
-    Action destroy(EntityId entity, Half from);
+    [[nodiscard]] Action destroy(EntityId entity, Half from) const;
     Action reshape();
 
     [[nodiscard]] bool has_base(EntityId entity) const {

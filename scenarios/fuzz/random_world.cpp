@@ -64,9 +64,9 @@ void add_random_geometry(WorldSpec& world, const Protocol& protocol, sim::Random
     constexpr std::array space_names{"land", "mine", "tower"};
     const std::size_t space_count = random.pick(std::array{1U, 1U, 1U, 2U, 2U, 3U});
     for (std::size_t index = 0; index < space_count; ++index) {
-        const std::size_t spare_count = index == 0
-                                            ? (app_count > 2 && random.happens(percent(20)) ? 1 : 0)
-                                            : random.below(app_count);
+        const bool keeps_one_spare = index == 0 && app_count > 2 && random.happens(percent(20));
+        const std::size_t spare_count =
+            index == 0 ? static_cast<std::size_t>(keeps_one_spare) : random.below(app_count);
         world.names.spaces.emplace_back(space_names.at(index));
         world.spaces.push_back(random_space(world.apps, app_count - spare_count, random));
     }

@@ -95,11 +95,11 @@ void create_for_manager(Turn& turn, const Creation& creation) {
 void create_near(Turn& turn, const Entity& near, const Creation& creation) {
     const Point position =
         creation.takes_nearby_position ? near.replica.position : creation.data.position;
-    
+
     Message reply(
         creation.entity,
         CreateEntityReply{creation.request, create_real(turn, creation, near.space, position)});
-    
+
     if (Entity* created = turn.find_real(creation.entity)) {
         post_to_base(turn, *created, std::move(reply));
     } else {

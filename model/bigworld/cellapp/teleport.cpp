@@ -21,8 +21,7 @@ bool is_valid(Point position) {
 void run_success_callback(Turn& turn, EntityId id, EntityId near) {
     turn.require(
         turn.trusted_entity == no_entity || turn.keeps(Switch::nest_teleport_success),
-        "TP-7: onTeleportSuccess does not run inside a mailbox teleport's onTeleportSuccess",
-        id);
+        "TP-7: onTeleportSuccess does not run inside a mailbox teleport's onTeleportSuccess", id);
     const EntityId outer_trusted = std::exchange(turn.trusted_entity, near);
     run_callback(turn, id, callback::on_teleport_success);
     turn.trusted_entity = outer_trusted;

@@ -34,7 +34,8 @@ public:
 
     CellApp& app;
 
-    /// The nearby entity that a running `onTeleportSuccess` was handed, and may treat as a real (CB-3).
+    /// The nearby entity that a running `onTeleportSuccess` was handed, and may treat as a real
+    /// (CB-3).
     EntityId trusted_entity = no_entity;
 
 private:
