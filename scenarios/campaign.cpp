@@ -8,8 +8,8 @@
 
 #include <ghostsim/scenarios/campaign.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
-#include <ghostsim/scenarios/fuzz/shrink.hpp>
 #include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::scenarios {

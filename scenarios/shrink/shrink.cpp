@@ -3,8 +3,8 @@
 #include <ranges>
 
 #include <ghostsim/model/input_error.hpp>
-#include <ghostsim/scenarios/fuzz/shrink.hpp>
 #include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/shrink/shrink.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
