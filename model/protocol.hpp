@@ -86,6 +86,8 @@ struct Protocol {
     std::span<const std::string_view> callbacks;
     /// Rare branches, whose hits are counted.
     std::span<const std::string_view> probes;
+    /// Those of them that sit inside a repair. They mark where a bug was, so they guide no search.
+    std::span<const std::string_view> repair_probes;
 
     /// Throws InputError if the options contradict one another.
     void (*check_config)(const Config& config);

@@ -94,4 +94,17 @@ inline constexpr auto probe_names = std::to_array<std::string_view>({
 });
 static_assert(probe_names.size() == sim::index_of(Probe::real_arrived_in_removed_cell) + 1);
 
+inline constexpr auto repair_probe_names = std::to_array<std::string_view>({
+    "stored-at-real",
+    "stored-behind-open-subsequence",
+    "foreign-set-real-queued",
+    "ghost-without-cell",
+    "listed-offload-skipped",
+    "teleport-cancelled",
+    "real-gone-on-arrival",
+    "call-waited-for-onload",
+    "undispatched-calls-moved",
+    "stale-creation-reply",
+});
+
 }  // namespace ghostsim::bigworld

@@ -21,6 +21,7 @@ const Protocol& protocol() {
         .timers = timer_names,
         .callbacks = callback::all,
         .probes = probe_names,
+        .repair_probes = repair_probe_names,
         .check_config = check_config,
         .make_cluster = [](const ClusterSetup& setup) -> std::unique_ptr<Cluster> {
             return std::make_unique<BigWorldCluster>(setup);
