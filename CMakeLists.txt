@@ -15,7 +15,9 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 include(cmake/targets.cmake)
 
-ghostsim_library(sim FOLDER sim PUBLIC Boost::headers fmt::fmt PRIVATE ${XXHASH_LIBRARY})
+ghostsim_library(sim FOLDER sim
+    PUBLIC Boost::headers fmt::fmt Threads::Threads
+    PRIVATE ${XXHASH_LIBRARY})
 ghostsim_library(vocabulary FOLDER model FLAT PUBLIC ghostsim::sim)
 ghostsim_library(bigworld FOLDER model/bigworld PUBLIC ghostsim::vocabulary)
 ghostsim_library(properties FOLDER properties PUBLIC ghostsim::vocabulary)
@@ -24,7 +26,7 @@ ghostsim_library(traces FOLDER traces
     PRIVATE nlohmann_json::nlohmann_json)
 ghostsim_library(scenarios FOLDER scenarios
     PUBLIC ghostsim::properties ghostsim::traces
-    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads)
+    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(tools)
 
 if(GHOSTSIM_TESTS)

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace ghostsim {
 namespace sim {
 class Simulation;
 class Writer;
+struct Lane;
 }  // namespace sim
 
 /// Why an action cannot apply, if it cannot. A refused action changes nothing.
@@ -33,6 +35,17 @@ enum class Walking : std::uint8_t {
     everyone,
     /// Each walk ends where it is.
     stopped,
+};
+
+/// What exhaustive search must know about a node while the clock stands still.
+struct Outlook {
+    /// The kind of a timer that has work to do.
+    std::optional<std::uint32_t> timer;
+    /// That work is a resend, which waits until no node can do anything else of consequence.
+    bool is_resend = false;
+    /// In whatever order it gets what is on its way, it will send nothing, give no timer work, and
+    /// neither gain nor lose a real.
+    bool is_mute = false;
 };
 
 /// One protocol's servers on a simulated network: all that the runner needs of a model.
@@ -61,6 +74,19 @@ public:
 
     /// Nothing at rest. Work that waits only on a held link does not count.
     [[nodiscard]] virtual std::optional<PendingWork> pending_work() const = 0;
+
+    /// `inbound` is all that is on its way to that node.
+    [[nodiscard]] virtual Outlook outlook_of(NodeId node,
+                                             std::span<const sim::Lane> inbound) const = 0;
+
+    /// Where the action would be performed, or no_node.
+    [[nodiscard]] virtual NodeId actor_of(const Action& action) const = 0;
+
+    /// The nodes that this one's next handler may put in address order, besides the sender of its
+    /// packet. Ascending.
+    [[nodiscard]] virtual std::vector<NodeId> addresses_to_order(NodeId node) const = 0;
+    /// From now on their addresses ascend like this; if it is empty, with their ids again.
+    virtual void pretend_address_order(std::vector<NodeId> nodes) = 0;
 
     /// By EntityId.
     [[nodiscard]] virtual std::vector<EntityView> inspect() const = 0;

@@ -35,6 +35,12 @@ struct Deliver {
     sim::LinkSet links;
     /// Deliveries of work; by default all.
     std::optional<std::uint32_t> count;
+    /// Only this entity's Base channel, or with no_entity the one between the two processes.
+    /// `count` then counts every packet, bare acks too, but no heartbeat.
+    std::optional<EntityId> channel;
+};
+struct Flush {
+    NodeId node = no_node;
 };
 struct Heal {};
 struct Fire {
@@ -88,7 +94,7 @@ struct Assert {
 struct Step {
     std::variant<step::Wait, step::Until, step::Settle, Action, step::Hold, step::Release,
                  step::Deliver, sim::PacketFault, sim::Partition, step::Heal, step::Fire,
-                 step::Assert>
+                 step::Assert, step::Flush>
         what;
     /// Written {"try": STEP}: skipped, instead of failing the scenario, if it cannot apply.
     bool is_optional = false;
@@ -101,6 +107,27 @@ struct Crowd {
     SpaceId space = no_space;
     std::uint32_t count = 0;
     Distance speed = 0;
+};
+
+/// What `explore` may do after a scenario's steps.
+enum class MoveKind : std::uint8_t {
+    offload,
+    ghost,
+    unghost,
+    set,
+    teleport,
+    bounce,
+    destroy,
+    remove_cell,
+    call,
+    mailbox_call,
+    create,
+};
+
+/// Narrows an exhaustive search. An empty list leaves the choice to `explore`.
+struct ExploreScope {
+    std::vector<MoveKind> kinds;
+    std::vector<EntityId> entities;
 };
 
 struct Scenario {
@@ -118,6 +145,7 @@ struct Scenario {
     std::vector<Step> steps;
     /// The scenario passes only if this property is among those that fail.
     std::optional<std::string> expected_violation;
+    ExploreScope explore;
 };
 
 }  // namespace ghostsim::scenarios

@@ -18,6 +18,8 @@ struct Envelope {
     std::uint32_t channel = 0;
     MessageKinds carried = 0;
     Effort effort = Effort::work;
+    /// Receiving it changes nothing, so it is no part of the state and its order is no choice.
+    bool is_idle = false;
 };
 
 /// Where the world keeps the contents of a packet in flight.
@@ -70,6 +72,8 @@ public:
     void free(Slot slot);
 
     [[nodiscard]] const Flight& flight(Slot slot) const { return flights_[slot]; }
+
+    [[nodiscard]] Slot slot_count() const { return static_cast<Slot>(flights_.size()); }
 
     /// In the order of sending.
     [[nodiscard]] std::vector<Slot> in_flight(const LinkSet& links) const;

@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] Time now() const { return now_; }
     [[nodiscard]] const Strategy& strategy() const { return *strategy_; }
+    void set_strategy(std::shared_ptr<const Strategy> strategy) { strategy_ = std::move(strategy); }
     Serial next_serial() { return ++serial_; }
 
     /// Appointments of one source that fall due together keep the order of their serials.

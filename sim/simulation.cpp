@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include <ghostsim/sim/codec.hpp>
 #include <ghostsim/sim/simulation.hpp>
@@ -52,12 +53,16 @@ void Simulation::end_faults() {
     network_.unpark(scheduler_);
 }
 
-void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work_count) {
+void Simulation::flush_senders(const LinkSet& links) {
     for (std::size_t index = 0; index < node_count(); ++index) {
         if (links.from.contains(id_at<NodeId>(index))) {
             flush(id_at<NodeId>(index));
         }
     }
+}
+
+void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work_count) {
+    flush_senders(links);
     // A repeat, or a packet that only joins a buffer, neither handles nor sends a message.
     const auto work_done = [&] { return message_counts_.work + last_message_id_; };
     std::uint32_t left = work_count.value_or(UINT32_MAX);
@@ -71,6 +76,39 @@ void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work
     }
 }
 
+void Simulation::deliver_on(std::uint32_t channel, const LinkSet& links,
+                            std::optional<std::uint32_t> packet_count) {
+    flush_senders(links);
+    std::uint32_t left = packet_count.value_or(UINT32_MAX);
+    for (const Slot slot : network_.in_flight(links)) {
+        if (const Envelope envelope = network_.flight(slot).envelope;
+            left > 0 && envelope.channel == channel) {
+            land(slot, true);
+            left -= envelope.is_idle ? 0 : 1;
+        }
+    }
+}
+
+std::vector<Lane> Simulation::busy_lanes() const {
+    const auto key_of = [](const Lane& lane) {
+        return std::tuple(lane.link.to, lane.link.from, lane.channel);
+    };
+    std::vector<Lane> lanes;
+    for (Slot slot = 0; slot < network_.slot_count(); ++slot) {
+        const Flight& flight = network_.flight(slot);
+        if (flight.serial == 0 || flight.envelope.is_idle) {
+            continue;
+        }
+        const Lane lane{flight.link, flight.envelope.channel};
+        auto place = std::ranges::lower_bound(lanes, key_of(lane), {}, key_of);
+        if (place == lanes.end() || key_of(*place) != key_of(lane)) {
+            place = lanes.insert(place, lane);
+        }
+        place->carried |= flight.envelope.carried;
+    }
+    return lanes;
+}
+
 bool Simulation::fire(NodeId node, std::uint32_t timer_kind) {
     const std::vector<TimerId> armed = timers_.by_deadline(node);
     const auto timer = std::ranges::find(armed, timer_kind, &TimerId::kind);
@@ -79,7 +117,9 @@ bool Simulation::fire(NodeId node, std::uint32_t timer_kind) {
     }
     timers_.cancel(node, *timer);
     note_event(index_of(node), timer_kind);
+    fired_timer_ = timer_kind;
     run_timer(node, *timer);
+    fired_timer_.reset();
     return true;
 }
 
@@ -90,6 +130,7 @@ void Simulation::serialise(Writer& writer) const {
     }
     // Only the order within a channel is state: channels have none between them.
     std::vector<Slot> slots = network_.in_flight({{.is_everyone = true}, {.is_everyone = true}});
+    std::erase_if(slots, [&](Slot slot) { return network_.flight(slot).envelope.is_idle; });
     std::ranges::stable_sort(slots, {}, [&](Slot slot) {
         return std::pair(network_.flight(slot).link, network_.flight(slot).envelope.channel);
     });

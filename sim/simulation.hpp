@@ -19,6 +19,14 @@ struct MessageCounts {
     std::uint64_t housekeeping = 0;
 };
 
+/// One channel on one link, within which packets keep their order at link level.
+struct Lane {
+    Link link;
+    std::uint32_t channel = 0;
+    /// By all the packets that are on it.
+    MessageKinds carried = 0;
+};
+
 /// Drives a world without knowing its protocol: the clock, the network, the timers and the counts.
 /// World<Protocol> adds the nodes and the contents of the packets.
 class Simulation {
@@ -49,6 +57,20 @@ public:
     /// sending: all of it, or up to the `work_count`-th packet that does work. No time passes.
     void deliver(const LinkSet& links, std::optional<std::uint32_t> work_count);
 
+    /// The same for one channel, counting every packet that is not idle.
+    void deliver_on(std::uint32_t channel, const LinkSet& links,
+                    std::optional<std::uint32_t> packet_count);
+
+    /// The lanes with a packet that is not idle, by receiver, sender and channel.
+    [[nodiscard]] std::vector<Lane> busy_lanes() const;
+
+    /// Has the node send whatever waits to be sent.
+    virtual void flush(NodeId node) = 0;
+
+    void set_strategy(std::shared_ptr<const Strategy> strategy) {
+        scheduler_.set_strategy(std::move(strategy));
+    }
+
     /// Runs the node's earliest timer of this kind now. False if none is armed.
     bool fire(NodeId node, std::uint32_t timer_kind);
 
@@ -77,7 +99,6 @@ protected:
     virtual void receive_packet(Slot slot, Link link) = 0;
     virtual void lose_packet(Slot slot, Link link) = 0;
     virtual void run_timer(NodeId node, TimerId timer) = 0;
-    virtual void flush(NodeId node) = 0;
     virtual void serialise_nodes(Writer& writer) const = 0;
     virtual void serialise_packet(Slot slot, Writer& writer) const = 0;
 
@@ -88,6 +109,7 @@ protected:
 private:
     friend class NodeContext;
 
+    void flush_senders(const LinkSet& links);
     void land(Slot slot, bool overrides_hold);
     void note_event(std::uint64_t place, std::uint64_t what);
 
@@ -98,6 +120,7 @@ private:
     MessageCounts message_counts_;
     std::uint64_t last_message_id_ = 0;
     std::uint64_t last_handler_ = 0;
+    std::optional<std::uint32_t> fired_timer_;
     Digest digest_;
 };
 
@@ -118,6 +141,11 @@ public:
     void cancel_timer(TimerId id) { simulation_->timers_.cancel(self_, id); }
     [[nodiscard]] bool is_armed(TimerId id) const {
         return simulation_->timers_.is_armed(self_, id);
+    }
+
+    /// Whether `fire` runs this handler for a timer of that kind, as if its time had passed.
+    [[nodiscard]] bool is_fired(std::uint32_t timer_kind) const {
+        return simulation_->fired_timer_ == timer_kind;
     }
 
     /// Asks the strategy for a number below `bound`.

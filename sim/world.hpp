@@ -81,6 +81,11 @@ public:
         return std::forward<Handler>(handler)(nodes_[index_of(id)], context);
     }
 
+    void flush(NodeId id) override {
+        Context<Packet> context(*this, id);
+        protocol_.on_flush(nodes_[index_of(id)], context);
+    }
+
     [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
     [[nodiscard]] Protocol& protocol() { return protocol_; }
     [[nodiscard]] const Protocol& protocol() const { return protocol_; }
@@ -97,10 +102,6 @@ private:
     void run_timer(NodeId id, TimerId timer) override {
         Context<Packet> context(*this, id);
         protocol_.on_timer(nodes_[index_of(id)], timer, context);
-    }
-    void flush(NodeId id) override {
-        Context<Packet> context(*this, id);
-        protocol_.on_flush(nodes_[index_of(id)], context);
     }
     void serialise_nodes(Writer& writer) const override {
         for (const Node& node : nodes_) {

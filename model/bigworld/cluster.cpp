@@ -65,77 +65,75 @@ void BigWorldCluster::create_entities() {
     }
 }
 
-Refusal BigWorldCluster::perform_on(NodeId node, const Action& action) {
-    Refusal refusal;
-    run_on(node,
-           [&](auto& role, const Context& context) { refusal = perform(role, action, context); });
-    return refusal;
+NodeId BigWorldCluster::host_of(EntityId entity) const {
+    const NodeId host = stage().hosts[index_of(entity)];
+    if (host == no_node) {
+        return no_node;
+    }
+    const auto& entities = role_of<CellApp>(host).entities;
+    const auto record = entities.find(entity);
+    return record != entities.end() && record->second.real ? host : no_node;
 }
 
-Refusal BigWorldCluster::perform_on_real(EntityId entity, const Action& action) {
-    if (const NodeId host = stage().hosts[index_of(entity)]; host != no_node) {
-        const auto& entities = role_of<CellApp>(host).entities;
-        if (const auto record = entities.find(entity);
-            record != entities.end() && record->second.real) {
-            return perform_on(host, action);
-        }
-    }
-    return "the entity has no real just now: it is in flight, destroyed or not yet created";
+NodeId BigWorldCluster::actor_of(const Action& action) const {
+    const auto by_half = [&](Half half, EntityId entity) {
+        return half == Half::base ? settings().base_app : host_of(entity);
+    };
+    return std::visit(
+        Overloaded{
+            [&](const action::Call& call) {
+                const auto* app = std::get_if<NodeId>(&call.from);
+                return app != nullptr ? *app : by_half(std::get<Half>(call.from), call.entity);
+            },
+            [&](const action::Teleport& teleport) {
+                return by_half(teleport.from, teleport.entity);
+            },
+            [&](const action::CreateCellEntity&) { return settings().base_app; },
+            [&](const action::DestroyCellEntity&) { return settings().base_app; },
+            [&](const auto& other) {
+                if constexpr (requires { other.entity; }) {
+                    return host_of(other.entity);
+                } else {
+                    return settings().manager;
+                }
+            },
+        },
+        action);
 }
 
 Refusal BigWorldCluster::apply(const Action& action) {
-    const auto by_half = [&](Half half, EntityId entity) {
-        return half == Half::base ? perform_on(settings().base_app, action)
-                                  : perform_on_real(entity, action);
-    };
-    return std::visit(Overloaded{
-                          [&](const action::On& on) {
-                              stage().add_hook(on);
-                              return Refusal();
-                          },
-                          [&](const action::Call& call) {
-                              const auto* app = std::get_if<NodeId>(&call.from);
-                              return app != nullptr
-                                         ? perform_on(*app, action)
-                                         : by_half(std::get<Half>(call.from), call.entity);
-                          },
-                          [&](const action::Teleport& teleport) {
-                              return by_half(teleport.from, teleport.entity);
-                          },
-                          [&](const action::CreateCellEntity& create) {
-                              return by_half(Half::base, create.entity);
-                          },
-                          [&](const action::DestroyCellEntity& destroy) {
-                              return by_half(Half::base, destroy.entity);
-                          },
-                          [&](const auto& other) {
-                              if constexpr (requires { other.entity; }) {
-                                  return perform_on_real(other.entity, action);
-                              } else {
-                                  return perform_on(settings().manager, action);
-                              }
-                          },
-                      },
-                      action);
+    if (const auto* on = std::get_if<action::On>(&action)) {
+        stage().add_hook(*on);
+        return std::nullopt;
+    }
+    const NodeId actor = actor_of(action);
+    if (actor == no_node) {
+        return "the entity has no real just now: it is in flight, destroyed or not yet created";
+    }
+    Refusal refusal;
+    run_on(actor,
+           [&](auto& role, const Context& context) { refusal = perform(role, action, context); });
+    return refusal;
 }
 
 void BigWorldCluster::destroy_everything() {
     stage().hooks.clear();
     for (std::size_t index = 0; index < stage().hosts.size(); ++index) {
-        const auto entity = id_at<EntityId>(index);
-        perform_on_real(entity, action::Destroy{entity});
+        apply(action::Destroy{id_at<EntityId>(index)});
     }
 }
 
 // Once the Base has reset its end, it ignores a condemned channel, which resends in vain for up
 // to two minutes (CHAN-16, CHAN-18).
+bool BigWorldCluster::is_heard_by_base(EntityId entity, const Channel& condemned) const {
+    const std::optional<Base>& base = role_of<BaseApp>(settings().base_app).bases[index_of(entity)];
+    return base && !precedes(condemned.version(), base->channel.creation_version());
+}
+
 std::optional<PendingWork> BigWorldCluster::pending_farewell(NodeId node,
                                                              const Holds& holds) const {
     for (const auto& [entity, channel] : role_of<CellApp>(node).condemned) {
-        const std::optional<Base>& base =
-            role_of<BaseApp>(settings().base_app).bases[index_of(entity)];
-        const bool is_heard =
-            base && !precedes(channel.version(), base->channel.creation_version());
+        const bool is_heard = is_heard_by_base(entity, channel);
         if (const auto what = is_heard ? channel.pending_work(node, holds) : std::nullopt) {
             return PendingWork{node, entity, *what};
         }

@@ -23,6 +23,13 @@ public:
     void destroy_everything() override;
 
     [[nodiscard]] std::optional<PendingWork> pending_work() const override;
+    [[nodiscard]] Outlook outlook_of(NodeId node,
+                                     std::span<const sim::Lane> inbound) const override;
+    [[nodiscard]] NodeId actor_of(const Action& action) const override;
+    [[nodiscard]] std::vector<NodeId> addresses_to_order(NodeId node) const override;
+    void pretend_address_order(std::vector<NodeId> nodes) override {
+        world_.protocol().surroundings.address_order = std::move(nodes);
+    }
     [[nodiscard]] std::vector<EntityView> inspect() const override;
     [[nodiscard]] std::vector<std::uint64_t> probe_hits() const override;
 
@@ -35,12 +42,14 @@ private:
     [[nodiscard]] const Settings& settings() const {
         return *world_.protocol().surroundings.settings;
     }
+    [[nodiscard]] const Stage& stage() const { return world_.protocol().surroundings.stage; }
     Stage& stage() { return world_.protocol().surroundings.stage; }
 
     template <class Handler>
     void run_on(NodeId node, const Handler& handler);
-    Refusal perform_on(NodeId node, const Action& action);
-    Refusal perform_on_real(EntityId entity, const Action& action);
+    [[nodiscard]] NodeId host_of(EntityId entity) const;
+    [[nodiscard]] bool is_heard_by_base(EntityId entity, const Channel& condemned) const;
+    [[nodiscard]] bool has_resend_to_make(const CellApp& app) const;
     [[nodiscard]] std::optional<PendingWork> pending_farewell(NodeId node,
                                                               const Holds& holds) const;
 

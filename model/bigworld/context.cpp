@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <ghostsim/model/bigworld/context.hpp>
 
 namespace ghostsim::bigworld {
@@ -21,6 +23,13 @@ Fact fact_about(Event event, const Message& message, NodeId peer) {
 }
 
 }  // namespace
+
+std::vector<NodeId> Context::by_address(std::vector<NodeId> nodes) const {
+    if (const std::vector<NodeId>& order = surroundings_->address_order; !order.empty()) {
+        std::ranges::sort(nodes, {}, [&](NodeId node) { return std::ranges::find(order, node); });
+    }
+    return nodes;
+}
 
 // Channels know whether what they hold is work, so no timer needs to be.
 void Context::arm(Timer timer, Time due) const {
@@ -72,8 +81,9 @@ void Context::note_received(const Message& message) const {
 }
 
 void Context::transmit(NodeId to, Packet packet, Effort effort) const {
-    const sim::Envelope envelope{static_cast<std::uint32_t>(packet.channel), packet.carried,
-                                 effort};
+    const bool is_idle = packet.carried == kinds_of<OnRemoteTickComplete> && !packet.number;
+    const sim::Envelope envelope{static_cast<std::uint32_t>(packet.channel), packet.carried, effort,
+                                 is_idle};
     if (!kernel_->send(to, envelope, packet)) {
         report_packet(Event::packet_drop, packet, to);
     }

@@ -19,6 +19,8 @@ namespace ghostsim::bigworld {
 struct Surroundings {
     Shared<Settings> settings;
     Stage stage;
+    /// Empty unless a search pretends that these nodes have other addresses.
+    std::vector<NodeId> address_order;
     FactSink* sink = nullptr;
     std::array<std::uint64_t, probe_names.size()> probe_hits{};
 };
@@ -39,6 +41,14 @@ public:
     [[nodiscard]] Stage& stage() const { return surroundings_->stage; }
     [[nodiscard]] bool keeps(Switch rule) const { return settings().keeps(rule); }
     [[nodiscard]] std::uint64_t choose(std::uint64_t bound) const { return kernel_->choose(bound); }
+
+    /// `nodes` ascend by id.
+    [[nodiscard]] std::vector<NodeId> by_address(std::vector<NodeId> nodes) const;
+
+    /// A step has made this timer due, as if its time had passed.
+    [[nodiscard]] bool is_fired(Timer timer) const {
+        return kernel_->is_fired(static_cast<std::uint32_t>(timer));
+    }
 
     /// Does nothing if the timer is armed already.
     void arm(Timer timer, Time due) const;

@@ -254,11 +254,15 @@ Refusal perform(Manager& manager, const Action& action, const Context& context) 
         action);
 }
 
+bool has_round_to_run(const Manager& manager) {
+    return std::ranges::any_of(manager.spaces, [](const ManagedSpace& space) {
+        return !space.empty.empty() || space.is_published_stale;
+    });
+}
+
 std::optional<PendingWork> pending_work(const Manager& manager, NodeId self, const Holds& holds) {
-    for (const ManagedSpace& space : manager.spaces) {
-        if (!space.empty.empty() || space.is_published_stale) {
-            return PendingWork{self, no_entity, "a cell is still being removed"};
-        }
+    if (has_round_to_run(manager)) {
+        return PendingWork{self, no_entity, "a cell is still being removed"};
     }
     return manager.channels.pending_work(self, holds);
 }

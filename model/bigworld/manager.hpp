@@ -39,6 +39,9 @@ void on_packet(Manager& manager, NodeId from, const Packet& packet, const Contex
 void on_timer(Manager& manager, Timer timer, const Context& context);
 void flush(Manager& manager, const Context& context);
 Refusal perform(Manager& manager, const Action& action, const Context& context);
+
+/// Whether the next round of load balancing moves a removal on.
+bool has_round_to_run(const Manager& manager);
 std::optional<PendingWork> pending_work(const Manager& manager, NodeId self, const Holds& holds);
 
 }  // namespace ghostsim::bigworld

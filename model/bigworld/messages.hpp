@@ -7,9 +7,12 @@
 #include <variant>
 #include <vector>
 
+#include <boost/mp11/algorithm.hpp>
+
 #include <ghostsim/model/bigworld/names.hpp>
 #include <ghostsim/model/bigworld/replica.hpp>
 #include <ghostsim/model/partition_tree.hpp>
+#include <ghostsim/sim/faults.hpp>
 #include <ghostsim/sim/timers.hpp>
 #include <ghostsim/sim/untracked.hpp>
 
@@ -126,6 +129,10 @@ using Body =
                  RemoveCell, NotifyOfCellRemoval, AckCellRemoval, ShutDownSpace,
                  OnRemoteTickComplete>;
 static_assert(std::variant_size_v<Body> == message_names.size());
+
+template <class... Kinds>
+inline constexpr sim::MessageKinds kinds_of =
+    (... | (sim::MessageKinds{1} << boost::mp11::mp_find<Body, Kinds>::value));
 
 /// Links a message's `receive` fact to its `send`.
 struct Tag {

@@ -7,10 +7,12 @@
 #include <fmt/core.h>
 
 #include <ghostsim/model/input_error.hpp>
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/references.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 #include <ghostsim/scenarios/protocols.hpp>
 
@@ -101,6 +103,33 @@ std::string read_expected_violation(const Json& json) {
     return std::string(names[read_choice(json.at("violation"), "property", names)]);
 }
 
+template <class Read>
+auto read_set(const Json* list, std::string_view wanted, const Read& read) {
+    std::vector<decltype(read(*list))> set;
+    if (list == nullptr) {
+        return set;
+    }
+    for (const Json* item : list->one_or_many()) {
+        if (const auto value = read(*item); !contains(set, value)) {
+            insert_sorted(set, value);
+        }
+    }
+    if (set.empty()) {
+        list->fail_type(wanted);
+    }
+    return set;
+}
+
+ExploreScope read_explore_scope(const Json& json, const WorldSpec& world) {
+    allow_keys(json, {"kinds", "entities"});
+    const auto read_kind = [](const Json& kind) {
+        return id_at<MoveKind>(read_choice(kind, "kind of action", move_kind_names));
+    };
+    return {read_set(json.find("kinds"), "at least one kind of action", read_kind),
+            read_set(json.find("entities"), "at least one entity",
+                     [&](const Json& entity) { return read_entity(entity, world); })};
+}
+
 std::string read_note(const Json& root, std::string_view key) {
     const Json* note = root.find(key);
     return note == nullptr ? "" : note->text();
@@ -113,7 +142,7 @@ Scenario read_scenario(const Json& root) {
     }
     allow_keys(root, {"format", "name", "description", "$schema", "protocol", "profile", "mutants",
                       "seed", "config", "network", "placement", "spaces", "apps", "entities",
-                      "crowd", "steps", "expect"});
+                      "crowd", "steps", "expect", "explore"});
     const Protocol& protocol = read_protocol(root.find("protocol"));
     Scenario scenario;
     scenario.protocol = &protocol;
@@ -146,6 +175,9 @@ Scenario read_scenario(const Json& root) {
     }
     if (const Json* expect = root.find("expect")) {
         scenario.expected_violation = read_expected_violation(*expect);
+    }
+    if (const Json* scope = root.find("explore")) {
+        scenario.explore = read_explore_scope(*scope, scenario.world);
     }
     return scenario;
 }

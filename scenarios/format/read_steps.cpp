@@ -60,12 +60,20 @@ Step read_links_only(const Json& json, StepContext& context) {
 }
 
 Step read_deliver(const Json& json, StepContext& context) {
-    allow_keys(json, {"from", "to", "count"});
+    allow_keys(json, {"from", "to", "count", "channel"});
     step::Deliver deliver{.links = read_links(json, context)};
     if (const Json* count = json.find("count"); count != nullptr && !count->is_text("all")) {
         deliver.count = read_integer<std::uint32_t>(*count, 1, packets_max);
     }
+    if (const Json* channel = json.find("channel")) {
+        deliver.channel =
+            channel->is(Json::Kind::null) ? no_entity : read_entity(*channel, *context.world);
+    }
     return {std::move(deliver)};
+}
+
+Step read_flush(const Json& json, StepContext& context) {
+    return {step::Flush{read_node(json, *context.world)}};
 }
 
 sim::MessageKinds read_messages(const Json& json, const Protocol& protocol) {
@@ -173,6 +181,7 @@ constexpr auto step_kinds = std::to_array<StepKind>({
     {{"hold", "Stop delivery on some links; nothing is lost"}, read_links_only<step::Hold>},
     {{"release", "Resume delivery on some links"}, read_links_only<step::Release>},
     {{"deliver", "Flush, and hand over what was sent on some links"}, read_deliver},
+    {{"flush", "A node sends what it has waiting, which ends its bundles"}, read_flush},
     {{"drop", "Lose the next packets on some links"}, read_fault<Fault::Kind::drop>},
     {{"duplicate", "Double the next packets on some links"}, read_fault<Fault::Kind::duplicate>},
     {{"delay", "Delay the next packets on some links"}, read_fault<Fault::Kind::delay>},

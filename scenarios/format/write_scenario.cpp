@@ -221,6 +221,16 @@ void add_world(Layout& file, const Scenario& scenario) {
     file.add_if(!scenario.crowds.empty(), "crowd", one_or_many_text(scenario.crowds, write_crowd));
 }
 
+ObjectText explore_object(const ExploreScope& scope, const Names& names) {
+    const auto write_kind = [](MoveKind kind) {
+        return in_quotes(move_kind_names.at(index_of(kind)));
+    };
+    const auto write_entity = [&](EntityId entity) { return name_text(entity, names); };
+    return ObjectText()
+        .add_if(!scope.kinds.empty(), "kinds", list_text(scope.kinds, write_kind))
+        .add_if(!scope.entities.empty(), "entities", list_text(scope.entities, write_entity));
+}
+
 std::string scenario_text(const Scenario& scenario) {
     Layout file;
     file.add_if(true, "format", std::to_string(format_version));
@@ -237,6 +247,8 @@ std::string scenario_text(const Scenario& scenario) {
     file.add_if(
         scenario.expected_violation.has_value(), "expect",
         ObjectText().add("violation", in_quotes(scenario.expected_violation.value_or(""))).str());
+    const ObjectText scope = explore_object(scenario.explore, scenario.world.names);
+    file.add_if(!scope.empty(), "explore", scope.str());
     return file.str();
 }
 

@@ -102,7 +102,14 @@ public:
         if (deliver.count) {
             fields.add("count", std::to_string(*deliver.count));
         }
+        if (deliver.channel) {
+            fields.add("channel", name_text(*deliver.channel, names()));
+        }
         return keyed("deliver", fields.str());
+    }
+
+    std::string operator()(const step::Flush& flush) const {
+        return keyed("flush", name_text(flush.node, names()));
     }
 
     std::string operator()(const sim::PacketFault& fault) const {

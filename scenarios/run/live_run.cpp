@@ -79,6 +79,15 @@ LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
     cluster_->report_to(*this);
 }
 
+LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const properties::Judge& judge)
+    : scenario_(&scenario),
+      cluster_(cluster.clone()),
+      simulation_(&cluster_->simulation()),
+      judge_(judge),
+      expectations_(scenario.steps, scenario.world) {
+    cluster_->report_to(*this);
+}
+
 void LiveRun::set_up() {
     simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
     cluster_->start_servers();
@@ -98,28 +107,35 @@ Refusal LiveRun::take_step(std::size_t index) {
     watch_for_until(index + 1);
     sim::Simulation& network = *simulation_;
     Refusal refusal;
-    std::visit(
-        Overloaded{
-            [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
-            [&](const step::Until&) { refusal = await(index); },
-            [&](const step::Settle&) { refusal = settle_as_step(); },
-            [&](const Action& action) { refusal = cluster_->apply(action); },
-            [&](const step::Hold& hold) { network.hold(hold.links); },
-            [&](const step::Release& release) { network.release(release.links); },
-            [&](const step::Deliver& deliver) { network.deliver(deliver.links, deliver.count); },
-            [&](const sim::PacketFault& fault) { network.add_fault(fault); },
-            [&](const sim::Partition& partition) { network.add_partition(partition); },
-            [&](const step::Heal&) { network.heal(); },
-            [&](const step::Fire& fire) {
-                refusal = network.fire(fire.node, fire.timer)
-                              ? Refusal()
-                              : "that timer is not armed on that node";
-            },
-            [&](const step::Assert&) {
-                refusal = complain(expectations_.judge(index, cluster_->inspect(), stats()));
-            },
-        },
-        scenario_->steps[index].what);
+    std::visit(Overloaded{
+                   [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
+                   [&](const step::Until&) { refusal = await(index); },
+                   [&](const step::Settle&) { refusal = settle_as_step(); },
+                   [&](const Action& action) { refusal = cluster_->apply(action); },
+                   [&](const step::Hold& hold) { network.hold(hold.links); },
+                   [&](const step::Release& release) { network.release(release.links); },
+                   [&](const step::Deliver& deliver) {
+                       if (deliver.channel) {
+                           network.deliver_on(static_cast<std::uint32_t>(*deliver.channel),
+                                              deliver.links, deliver.count);
+                       } else {
+                           network.deliver(deliver.links, deliver.count);
+                       }
+                   },
+                   [&](const step::Flush& flush) { network.flush(flush.node); },
+                   [&](const sim::PacketFault& fault) { network.add_fault(fault); },
+                   [&](const sim::Partition& partition) { network.add_partition(partition); },
+                   [&](const step::Heal&) { network.heal(); },
+                   [&](const step::Fire& fire) {
+                       refusal = network.fire(fire.node, fire.timer)
+                                     ? Refusal()
+                                     : "that timer is not armed on that node";
+                   },
+                   [&](const step::Assert&) {
+                       refusal = complain(expectations_.judge(index, cluster_->inspect(), stats()));
+                   },
+               },
+               scenario_->steps[index].what);
     return refusal;
 }
 

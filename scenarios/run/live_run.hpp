@@ -19,6 +19,8 @@ class LiveRun final : private FactSink {
 public:
     /// Both must outlive the run.
     LiveRun(const Scenario& scenario, const WorldSpec& world);
+    /// Goes on from copies of a cluster and its judge. Its statistics start afresh.
+    LiveRun(const Scenario& scenario, const Cluster& cluster, const properties::Judge& judge);
     LiveRun(const LiveRun&) = delete;
     LiveRun& operator=(const LiveRun&) = delete;
     ~LiveRun() override = default;
@@ -41,6 +43,7 @@ public:
     [[nodiscard]] const std::vector<Violation>& violations() const { return judge_.violations(); }
     [[nodiscard]] bool is_sound() const { return violations().empty(); }
     [[nodiscard]] Cluster& cluster() const { return *cluster_; }
+    [[nodiscard]] const properties::Judge& judge() const { return judge_; }
     [[nodiscard]] const Tally& tally() const { return tally_; }
     [[nodiscard]] Stats stats() const;
     [[nodiscard]] std::uint64_t digest() const;

@@ -39,7 +39,7 @@ void tick(Turn& turn) {
     for_each_real(turn, reals, back_up_if_due);
     for_each_real(turn, reals, report_window_overflow);
 
-    if (turn.game_time() % turn.settings().pass_period == 0) {
+    if (turn.game_time() % turn.settings().pass_period == 0 || turn.is_fired(Timer::tick)) {
         for (auto& [space, cell] : turn.app.cells) {
             run_pass(turn, cell);
         }

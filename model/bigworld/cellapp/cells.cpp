@@ -198,10 +198,15 @@ void clear_gone_spaces(Turn& turn) {
     }
 }
 
+bool is_removal_step_due(const CellApp& app, SpaceId space, const Cell& cell,
+                         const Settings& settings) {
+    return has_news_for_manager(app, space, cell) ||
+           is_ready_for_deletion(app, space, cell, settings);
+}
+
 std::optional<std::string_view> pending_cell_work(const CellApp& app, SpaceId space,
                                                   const Cell& cell, const Settings& settings) {
-    if (has_news_for_manager(app, space, cell) ||
-        is_ready_for_deletion(app, space, cell, settings)) {
+    if (is_removal_step_due(app, space, cell, settings)) {
         return "a cell is still being removed";
     }
     if ((cell.is_shutting_down && !cell.reals.empty()) || is_last_of_gone_space(app, space, cell)) {

@@ -17,6 +17,10 @@ void delete_finished_cells(Turn& turn);
 /// One second's work for the spaces that are shutting down. It can run scripts.
 void clear_gone_spaces(Turn& turn);
 
+/// Whether the next tick will report on the cell or delete it.
+bool is_removal_step_due(const CellApp& app, SpaceId space, const Cell& cell,
+                         const Settings& settings);
+
 /// What keeps the cell from rest, if anything.
 std::optional<std::string_view> pending_cell_work(const CellApp& app, SpaceId space,
                                                   const Cell& cell, const Settings& settings);

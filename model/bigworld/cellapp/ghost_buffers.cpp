@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include <ghostsim/model/bigworld/cellapp/ghost_buffers.hpp>
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::bigworld {
@@ -56,11 +57,19 @@ std::optional<StoredMessage> GhostBuffers::take(Source source) {
     return head;
 }
 
+GhostBuffers::Entries GhostBuffers::lists_of(EntityId entity) const {
+    if (entity == no_entity) {
+        return {lists_.begin(), lists_.end()};
+    }
+    return {lists_.lower_bound({entity, NodeId{0}}), lists_.upper_bound({entity, no_node})};
+}
+
 std::vector<NodeId> GhostBuffers::senders_of(EntityId entity) const {
     std::vector<NodeId> senders;
-    for (auto entry = lists_.lower_bound({entity, NodeId{0}});
-         entry != lists_.end() && entry->first.entity == entity; ++entry) {
-        senders.push_back(entry->first.sender);
+    for (const auto& [source, lists] : lists_of(entity)) {
+        if (!contains(senders, source.sender)) {
+            insert_sorted(senders, source.sender);
+        }
     }
     return senders;
 }
@@ -70,10 +79,7 @@ bool GhostBuffers::has_onload(EntityId entity) const {
     const auto ends_in_onload = [](const std::vector<StoredMessage>& list) {
         return !list.empty() && list.back().message.is<Onload>();
     };
-    const bool is_any = entity == no_entity;
-    const auto first = is_any ? lists_.begin() : lists_.lower_bound({entity, NodeId{0}});
-    const auto last = is_any ? lists_.end() : lists_.upper_bound({entity, no_node});
-    return std::any_of(first, last, [&](const auto& entry) {
+    return std::ranges::any_of(lists_of(entity), [&](const auto& entry) {
         return ends_in_onload(entry.second.main) || ends_in_onload(entry.second.delayed);
     });
 }

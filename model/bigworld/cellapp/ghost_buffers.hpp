@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -56,7 +57,7 @@ public:
     /// Takes the head of main.
     std::optional<StoredMessage> take(Source source);
 
-    /// Ascending.
+    /// For this entity, or with no_entity for any. Ascending.
     [[nodiscard]] std::vector<NodeId> senders_of(EntityId entity) const;
 
     /// For this entity, or with no_entity for any.
@@ -68,6 +69,9 @@ public:
     }
 
 private:
+    using Entries = std::ranges::subrange<std::map<Source, Lists>::const_iterator>;
+    [[nodiscard]] Entries lists_of(EntityId entity) const;
+
     /// No entry is empty, so that equal buffers are equal values.
     std::map<Source, Lists> lists_;
 };

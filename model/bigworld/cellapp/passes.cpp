@@ -61,13 +61,17 @@ Survey survey(const Entity& entity, const Cell& cell, NodeId self, const Setting
 }
 
 // GHOST-7
+bool may_delete_ghost(const Entity& entity, NodeId app, Tick now, const Settings& settings) {
+    const Tick since = find_by(entity.real->haunts, &Haunt::app, app)->since;
+    return now - entity.real->since > settings.ticks_in(new_real_grace) &&
+           now - since > settings.ghost_lifespan_min;
+}
+
 void delete_old_ghosts(Turn& turn, Entity& entity, const Apps& unwanted,
                        std::int64_t& deletion_count) {
     const Settings& settings = turn.settings();
     for (const NodeId app : unwanted) {
-        const Tick since = find_by(entity.real->haunts, &Haunt::app, app)->since;
-        if (turn.game_time() - entity.real->since <= settings.ticks_in(new_real_grace) ||
-            turn.game_time() - since <= settings.ghost_lifespan_min) {
+        if (!may_delete_ghost(entity, app, turn.game_time(), settings)) {
             continue;
         }
         if (deletion_count > settings.ghost_deletions_max) {
@@ -114,6 +118,18 @@ void run_pass(Turn& turn, Cell& cell) {
                      "INV-2: an entity is still real when its listed offload begins", handle.id);
         turn.reach(Probe::listed_offload_skipped);
     }
+}
+
+bool would_pass_act(const Entity& entity, const Cell& cell, NodeId self, Tick now,
+                    const Settings& settings) {
+    if (!runs_passes(cell, settings)) {
+        return false;
+    }
+    const Survey found = survey(entity, cell, self, settings);
+    return found.destination != no_node || !found.missing.empty() ||
+           std::ranges::any_of(found.unwanted, [&](NodeId app) {
+               return may_delete_ghost(entity, app, now, settings);
+           });
 }
 
 std::optional<std::string_view> pending_pass_work(const Entity& entity, const Cell& cell,

@@ -12,6 +12,10 @@ bool is_open_to_entities(const Cell& cell, NodeId app, const Settings& settings)
 /// It can run scripts.
 void run_pass(Turn& turn, Cell& cell);
 
+/// Whether a pass at this tick would do anything about this real.
+bool would_pass_act(const Entity& entity, const Cell& cell, NodeId self, Tick now,
+                    const Settings& settings);
+
 /// What a pass is going to do about this real, now or once its ghosts are old enough.
 std::optional<std::string_view> pending_pass_work(const Entity& entity, const Cell& cell,
                                                   NodeId self, const Settings& settings);

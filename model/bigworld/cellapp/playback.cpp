@@ -94,7 +94,7 @@ void play_new_lifespan(Turn& turn, EntityId id) {
     if (!turn.keeps(Switch::play_new_lifespan)) {
         return;
     }
-    for (const NodeId sender : turn.app.buffers.senders_of(id)) {
+    for (const NodeId sender : turn.by_address(turn.app.buffers.senders_of(id))) {
         promote(turn, {id, sender});
         const GhostBuffers::Lists& lists = turn.app.buffers.of({id, sender});
         if (lists.has_queued() && lists.main.front().message.is<CreateGhost>()) {

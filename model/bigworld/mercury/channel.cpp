@@ -162,7 +162,8 @@ void Channel::resend_lost(const Context& context) {
         if (resends_left == 0 || !is_transmitted(unacked)) {
             return;
         }
-        if (precedes(unacked.mark, highest_ack_) || context.now() - unacked.last_sent > patience) {
+        if (precedes(unacked.mark, highest_ack_) || context.now() - unacked.last_sent > patience ||
+            context.is_fired(Timer::resend)) {
             --resends_left;
             ++unacked.resend_count;
             unacked.mark = next_to_transmit_;
@@ -294,6 +295,12 @@ void Channel::reset() {
     Messages unsent = std::move(bundle_);
     *this = Channel(kind_, no_node, entity_, wrap(version_ + 1));
     bundle_ = std::move(unsent);
+}
+
+bool Channel::awaits_ack_of_work() const {
+    return peer_ != no_node && std::ranges::any_of(unacked_, [](const Unacked& unacked) {
+               return unacked.packet.effort == Effort::work;
+           });
 }
 
 std::optional<std::string_view> Channel::pending_work(NodeId self, const Holds& holds) const {

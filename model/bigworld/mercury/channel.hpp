@@ -74,6 +74,8 @@ public:
     static Channel read_from(sim::Reader& reader, EntityId entity, NodeId base,
                              const Context& context);
 
+    [[nodiscard]] bool awaits_ack_of_work() const;
+
     /// What keeps this end from rest, if anything.
     [[nodiscard]] std::optional<std::string_view> pending_work(NodeId self,
                                                                const Holds& holds) const;
