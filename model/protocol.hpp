@@ -33,6 +33,8 @@ struct SwitchInfo {
     SwitchKind kind;
     /// What the rule does while it is on.
     std::string_view summary;
+    /// Why no property fails without the rule, if it only saves time. Empty for any other rule.
+    std::string_view harmless_because = {};
 };
 
 /// Bit i stands for a protocol's i-th switch.

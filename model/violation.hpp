@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/model/ids.hpp>
@@ -9,6 +10,8 @@ namespace ghostsim {
 
 struct Violation {
     std::string property;
+    /// Which of the property's demands was not met, such as "ran-twice". It views a literal.
+    std::string_view clause;
     EntityId entity = no_entity;
     /// Where it happened, if in one place.
     NodeId node = no_node;

@@ -21,17 +21,17 @@ void BaseRoute::check_at_rest(Time now, const Census& census, const Report& repo
         const Whereabouts& entity = census[id];
         const Subject subject{id, route.base, now};
         if (entity.life == Life::real && route.to == no_node) {
-            report.violation(subject,
+            report.violation("no-route", subject,
                              "At {} the Base of {} has no cell mailbox, though the real has been "
                              "on {} since {}.",
                              now, id, entity.host, entity.since.value);
         } else if (entity.life == Life::real && route.to != entity.host) {
-            report.violation(subject,
+            report.violation("stale-route", subject,
                              "At {} the Base of {} still sends to {}, though the real has been on "
                              "{} since {}.",
                              now, id, route.to, entity.host, entity.since.value);
         } else if (entity.life == Life::destroyed && route.to != no_node) {
-            report.violation(subject,
+            report.violation("route-to-destroyed", subject,
                              "At {} the Base of {} still sends to {}, though the real was "
                              "destroyed on {} at {}.",
                              now, id, route.to, entity.host, entity.since.value);

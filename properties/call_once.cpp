@@ -103,7 +103,8 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
     } else if (known == nullptr && fact.id > page.last_sent_id) {
         page.remember({.id = fact.id, .has_run = true});
     } else if (fact.id > page.forgotten_id) {
-        report.violation(fact, "Call {} ({}) to {} ran on {} at {}, but it had already run once.",
+        report.violation("ran-twice", fact,
+                         "Call {} ({}) to {} ran on {} at {}, but it had already run once.",
                          fact.id, fact.name, fact.entity, fact.node, fact.t);
     }
 }
@@ -125,7 +126,7 @@ void CallOnce::check_at_rest(Time now, const Report& report) const {
     pages_.for_each([&](EntityId id, const Page& page) {
         for (const Call& call : page.owed) {
             if (call.promise != Promise::creation_succeeds) {
-                report.violation({id, call.sender.value, now},
+                report.violation("never-ran", {id, call.sender.value, now},
                                  "Call {} ({}) to {}, sent from {} at {}, should have run once "
                                  "but has not run by {}.",
                                  call.id, call.name.value, id, call.sender.value, call.sent.value,

@@ -17,7 +17,7 @@ void CallOrder::on(const Fact& fact, const Census& /*census*/, const Report& rep
         return;
     }
     if (fact.id < stream->id) {
-        report.violation(fact,
+        report.violation("overtaken", fact,
                          "Call {} ({}) to {} ran on {} at {}, but should have run before call {} "
                          "({}), which was sent later on the same {} route and ran at {}.",
                          fact.id, fact.name, fact.entity, fact.node, fact.t, stream->id,

@@ -17,8 +17,8 @@ bool needs_ghost(std::string_view name) {
 }
 
 void report_misplaced(const Fact& fact, std::string_view why, const Report& report) {
-    report.violation(fact, "{} ran for {} on {} at {}, {}.", fact.name, fact.entity, fact.node,
-                     fact.t, why);
+    report.violation("misplaced", fact, "{} ran for {} on {} at {}, {}.", fact.name, fact.entity,
+                     fact.node, fact.t, why);
 }
 
 void check_role(const Fact& fact, const Census& census, const Report& report) {
@@ -205,9 +205,10 @@ void CallbackOrder::omitted(const Omission& omission, const Census& census, cons
 }
 
 void CallbackOrder::report_omission(const Omission& omission, const Report& report) {
-    report.violation(omission.subject, "{} should have run for {} on {} {} at {}, but did not.",
-                     omission.callback, omission.subject.entity, omission.subject.node,
-                     occasion_of(omission.callback), omission.moment);
+    report.violation("omitted", omission.subject,
+                     "{} should have run for {} on {} {} at {}, but did not.", omission.callback,
+                     omission.subject.entity, omission.subject.node, occasion_of(omission.callback),
+                     omission.moment);
 }
 
 }  // namespace ghostsim::properties

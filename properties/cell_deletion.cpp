@@ -91,30 +91,30 @@ void CellDeletion::on_app_fact(const Fact& fact, const Census& census, const Rep
 void CellDeletion::check_deletion(const Fact& fact, const Cell& cell, const Census& census,
                                   const Report& report) const {
     if (cell.stage != Stage::removed) {
-        report.violation(fact,
+        report.violation("not-removed", fact,
                          "{} deleted its cell of {} at {}, but the manager had not removed it.",
                          fact.node, fact.space, fact.t);
     } else if (const auto resident = resident_of(fact.node, fact.space, census)) {
-        report.violation({resident->entity, fact.node, fact.t},
+        report.violation("not-empty", {resident->entity, fact.node, fact.t},
                          "{} deleted its cell of {} at {}, but the {} of {} was still in it.",
                          fact.node, fact.space, fact.t, resident->role, resident->entity);
     } else if (const NodeId peer = first_awaited(cell); peer != no_node) {
-        report.violation(fact,
+        report.violation("not-acknowledged", fact,
                          "{} deleted its cell of {} at {}, but should have waited for {} to "
                          "acknowledge the removal.",
                          fact.node, fact.space, fact.t, peer);
     } else if (apps_[fact.node].deferred > 0) {
-        report.violation(fact,
+        report.violation("deferred-left", fact,
                          "{} deleted its cell of {} at {}, but should have run its deferred "
                          "messages first.",
                          fact.node, fact.space, fact.t);
     } else if (const auto sent = inbound_.on_the_wire(fact.node, fact.space)) {
-        report.violation(fact,
+        report.violation("message-inbound", fact,
                          "{} deleted its cell of {} at {}, but the {} that {} had sent to it was "
                          "still on the way.",
                          fact.node, fact.space, fact.t, sent->message, sent->sender);
     } else if (const auto stored = inbound_.stored(fact.node, fact.space)) {
-        report.violation({stored->entity, fact.node, fact.t},
+        report.violation("onload-stored", {stored->entity, fact.node, fact.t},
                          "{} deleted its cell of {} at {}, but the real of {} was waiting to "
                          "enter it, in a stored {} from {}.",
                          fact.node, fact.space, fact.t, stored->entity, stored->message,
@@ -138,19 +138,19 @@ void CellDeletion::check_overdue(NodeId node, const Cell& cell, Time now, const 
     if (const auto resident = resident_of(node, cell.space, census)) {
         // Under manual placement nothing but a step takes an entity out.
         if (placement_ != Placement::manual) {
-            report.violation({resident->entity, node, now},
+            report.violation("never-emptied", {resident->entity, node, now},
                              "The cell of {} on {} was {} at {} and should be gone by {}, but the "
                              "{} of {} is still in it.",
                              cell.space, node, stage, cell.since.value, now, resident->role,
                              resident->entity);
         }
     } else if (const NodeId peer = first_awaited(cell); peer != no_node) {
-        report.violation({no_entity, node, now},
+        report.violation("never-acknowledged", {no_entity, node, now},
                          "The cell of {} on {} was {} at {} and should be gone by {}, but still "
                          "awaits an acknowledgement from {}.",
                          cell.space, node, stage, cell.since.value, now, peer);
     } else {
-        report.violation({no_entity, node, now},
+        report.violation("never-deleted", {no_entity, node, now},
                          "The cell of {} on {} was {} at {} and should be gone by {}, since it is "
                          "empty and no acknowledgement is outstanding.",
                          cell.space, node, stage, cell.since.value, now);

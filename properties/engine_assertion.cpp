@@ -4,10 +4,10 @@ namespace ghostsim::properties {
 
 void EngineAssertion::on(const Fact& fact, const Census& /*census*/, const Report& report) {
     if (fact.entity == no_entity) {
-        report.violation(fact, "{} would stop at {}, because an assertion fails ({}).", fact.node,
-                         fact.t, fact.name);
+        report.violation("assertion", fact, "{} would stop at {}, because an assertion fails ({}).",
+                         fact.node, fact.t, fact.name);
     } else {
-        report.violation(fact,
+        report.violation("assertion", fact,
                          "{} would stop at {} while handling {}, because an assertion fails ({}).",
                          fact.node, fact.t, fact.entity, fact.name);
     }

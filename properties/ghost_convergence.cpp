@@ -10,13 +10,13 @@ sim::Link link_of(const Fact& fact) {
 void check_up_to_date(EntityId id, const Whereabouts& entity, Time now, const Report& report) {
     for (const Ghost& ghost : entity.ghosts) {
         if (ghost.version != no_version && ghost.version < entity.version) {
-            report.violation({id, ghost.node, now},
+            report.violation("stale-version", {id, ghost.node, now},
                              "At {} the ghost of {} on {} is stuck at version {}, though the real "
                              "on {} has version {}.",
                              now, id, ghost.node, ghost.version, entity.host, entity.version);
         } else if (ghost.version == entity.version && ghost.state != 0 && entity.state != 0 &&
                    ghost.state != entity.state) {
-            report.violation({id, ghost.node, now},
+            report.violation("wrong-state", {id, ghost.node, now},
                              "At {} the state of the ghost of {} on {} differs from that of the "
                              "real on {}, though both have version {}.",
                              now, id, ghost.node, entity.host, entity.version);
@@ -30,12 +30,12 @@ void check_no_ghost(EntityId id, const Whereabouts& entity, Time now, const Repo
     }
     const NodeId node = entity.ghosts.front().node;
     if (entity.life == Life::destroyed) {
-        report.violation({id, node, now},
+        report.violation("ghost-of-destroyed", {id, node, now},
                          "At {} {} still has a ghost of {}, which should have gone when the real "
                          "was destroyed on {} at {}.",
                          now, node, id, entity.host, entity.since.value);
     } else {
-        report.violation({id, node, now},
+        report.violation("ghost-in-empty-world", {id, node, now},
                          "At {} {} still has a ghost of {}, though the world should be empty.", now,
                          node, id);
     }
@@ -109,7 +109,7 @@ void GhostConvergence::check_haunts(EntityId id, const Whereabouts& entity, Time
     const auto& haunts = pages_[id].haunts;
     for (const Ghost& ghost : entity.ghosts) {
         if (find_entry(haunts, &Haunt::node, ghost.node) == nullptr) {
-            report.violation({id, ghost.node, now},
+            report.violation("unknown-ghost", {id, ghost.node, now},
                              "At {} {} has a ghost of {} that the real on {} does not know of, so "
                              "nothing will update or delete it.",
                              now, ghost.node, id, entity.host);
@@ -117,7 +117,7 @@ void GhostConvergence::check_haunts(EntityId id, const Whereabouts& entity, Time
     }
     for (const Haunt& haunt : haunts) {
         if (entity.ghost_on(haunt.node) == nullptr) {
-            report.violation({id, haunt.node, now},
+            report.violation("missing-ghost", {id, haunt.node, now},
                              "At {} {} has no ghost of {}, though the real on {} has had a haunt "
                              "there since {}.",
                              now, haunt.node, id, entity.host, haunt.since.value);
@@ -133,7 +133,7 @@ void GhostConvergence::check_drained(Time now, const Census& census, const Repor
     }
     pages_.for_each([&](EntityId id, const Page& page) {
         for (const Buffer& buffer : page.buffers) {
-            report.violation({id, buffer.link.to, now},
+            report.violation("leaked-buffer", {id, buffer.link.to, now},
                              "At {}, with every entity destroyed, {} still stores {} ghost {} for "
                              "{} from {} that nothing will ever play.",
                              now, buffer.link.to, buffer.size,

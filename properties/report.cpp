@@ -18,8 +18,9 @@ bool Report::has_room_for(EntityId entity) const {
     return filed < violations_per_property_max;
 }
 
-void Report::file(const Subject& subject, std::string message) const {
+void Report::file(std::string_view clause, const Subject& subject, std::string message) const {
     violations_->push_back({.property = std::string(property_),
+                            .clause = clause,
                             .entity = subject.entity,
                             .node = subject.node,
                             .t = subject.t,

@@ -32,25 +32,27 @@ public:
     Report(std::string_view property, const Names& names, std::vector<Violation>& violations)
         : property_(property), names_(&names), violations_(&violations) {}
 
-    /// Ids among the values become names, and times become seconds.
+    /// Ids among the values become names, and times become seconds. Files of known findings quote
+    /// `clause`, so it stays when the sentence is reworded.
     template <class... Values>
-    [[gnu::cold]] void violation(const Subject& subject,
+    [[gnu::cold]] void violation(std::string_view clause, const Subject& subject,
                                  fmt::format_string<Word<Values>...> sentence,
                                  const Values&... values) const {
         if (has_room_for(subject.entity)) {
-            file(subject, fmt::format(sentence, word(values)...));
+            file(clause, subject, fmt::format(sentence, word(values)...));
         }
     }
 
     template <class... Values>
-    [[gnu::cold]] void violation(const Fact& fact, fmt::format_string<Word<Values>...> sentence,
+    [[gnu::cold]] void violation(std::string_view clause, const Fact& fact,
+                                 fmt::format_string<Word<Values>...> sentence,
                                  const Values&... values) const {
-        violation(Subject{fact.entity, fact.node, fact.t}, sentence, values...);
+        violation(clause, Subject{fact.entity, fact.node, fact.t}, sentence, values...);
     }
 
 private:
     [[nodiscard]] bool has_room_for(EntityId entity) const;
-    void file(const Subject& subject, std::string message) const;
+    void file(std::string_view clause, const Subject& subject, std::string message) const;
 
     [[nodiscard]] std::string word(EntityId entity) const;
     [[nodiscard]] std::string word(NodeId node) const;

@@ -32,7 +32,7 @@ void StatePreserved::on_gain(const Fact& fact, const Census& census, const Repor
     if (is_move(fact) && expected != 0 && fact.private_state != 0 &&
         fact.private_state != expected) {
         const Whereabouts& entity = census[fact.entity];
-        report.violation(fact,
+        report.violation("private-state-changed", fact,
                          "{} became real on {} at {} with private properties, timers or "
                          "controllers that differ from those with which it left {} at {}.",
                          fact.entity, fact.node, fact.t, entity.host, entity.since.value);
@@ -54,7 +54,7 @@ void StatePreserved::on_timer_end(const Fact& fact, const Report& report) {
     const bool is_judged = fact.event == Event::timer_fire && logs_timers_ && fact.id != 0;
     if (timer == nullptr) {
         if (is_judged) {
-            report.violation(fact,
+            report.violation("timer-not-armed", fact,
                              "Timer {} of {} fired on {} at {} without being armed: it had "
                              "already fired, or was cancelled.",
                              fact.id, fact.entity, fact.node, fact.t);
@@ -62,8 +62,9 @@ void StatePreserved::on_timer_end(const Fact& fact, const Report& report) {
         return;
     }
     if (is_judged && fact.t < timer->due) {
-        report.violation(fact, "Timer {} of {} fired on {} at {}, but was not due until {}.",
-                         fact.id, fact.entity, fact.node, fact.t, timer->due);
+        report.violation("timer-early", fact,
+                         "Timer {} of {} fired on {} at {}, but was not due until {}.", fact.id,
+                         fact.entity, fact.node, fact.t, timer->due);
     }
     erase_entry(armed, *timer);
 }
@@ -73,7 +74,7 @@ void StatePreserved::check_at_rest(Time now, const Census& census, const Report&
         const Whereabouts& entity = census[id];
         for (const Timer& timer : page.armed) {
             if (entity.life == Life::real && timer.due != Time{} && timer.due < now) {
-                report.violation({id, entity.host, now},
+                report.violation("timer-lost", {id, entity.host, now},
                                  "Timer {} of {} was due at {}, but by {} the real on {} has "
                                  "neither fired nor cancelled it.",
                                  timer.id, id, timer.due, now, entity.host);

@@ -16,7 +16,7 @@ bool is_unmade(std::int64_t version, const Whereabouts& entity, const Census& ce
 
 void check_update(const Fact& fact, const Whereabouts& entity, const Report& report) {
     if (skips(entity.version, fact.version)) {
-        report.violation(fact,
+        report.violation("real-skips-version", fact,
                          "The real of {} on {} made version {} at {}, but version {} was next.",
                          fact.entity, fact.node, fact.version, fact.t, entity.version + 1);
     }
@@ -26,19 +26,19 @@ void check_arrival(const Fact& fact, const Census& census, const Report& report)
     const Whereabouts& entity = census[fact.entity];
     const Ghost* ghost = entity.ghost_on(fact.node);
     if (ghost == nullptr && census.logs_ghosts()) {
-        report.violation(fact,
+        report.violation("real-without-ghost", fact,
                          "{} became real on {} by {} at {}, but there was no ghost there to "
                          "inherit its state from.",
                          fact.entity, fact.node, fact.name, fact.t);
     } else if ((fact.version != no_version && fact.version < entity.version) ||
                is_unmade(fact.version, entity, census)) {
-        report.violation(fact,
+        report.violation("real-from-old-version", fact,
                          "{} became real on {} at {} with version {}, but should have started "
                          "from version {}, the last on {}.",
                          fact.entity, fact.node, fact.t, fact.version, entity.version, entity.host);
     } else if (fact.version <= entity.version && fact.state != 0 && entity.state != 0 &&
                fact.state != entity.state) {
-        report.violation(fact,
+        report.violation("real-from-wrong-state", fact,
                          "{} became real on {} at {} with a state that differs from the one in "
                          "which it left {}.",
                          fact.entity, fact.node, fact.t, entity.host);
@@ -50,12 +50,12 @@ void check_content(const Fact& fact, const VersionWindow& window, const Census& 
                    const Report& report) {
     const Whereabouts& entity = census[fact.entity];
     if (is_unmade(fact.version, entity, census)) {
-        report.violation(fact,
+        report.violation("ghost-ahead-of-real", fact,
                          "The ghost of {} on {} took version {} at {}, but the real has only "
                          "reached version {}.",
                          fact.entity, fact.node, fact.version, fact.t, entity.version);
     } else if (window[fact.version].contradicts(fact.state)) {
-        report.violation(fact,
+        report.violation("ghost-with-wrong-state", fact,
                          "The ghost of {} on {} took version {} at {}, but its state differs from "
                          "the real's at that version.",
                          fact.entity, fact.node, fact.version, fact.t);
@@ -67,7 +67,7 @@ void check_ghost_create(const Fact& fact, const VersionWindow& window, const Cen
     const Whereabouts& entity = census[fact.entity];
     const bool is_real = entity.is_real_on(fact.node);
     if (is_real || entity.ghost_on(fact.node) != nullptr) {
-        report.violation(fact,
+        report.violation("created-over-copy", fact,
                          "{} created a ghost of {} at {} over the {} that it already had, when it "
                          "should have waited for that to go.",
                          fact.node, fact.entity, fact.t, is_real ? "real" : "ghost");
@@ -81,7 +81,7 @@ void check_ghost_update(const Fact& fact, const VersionWindow& window, const Cen
     const Ghost* ghost = census[fact.entity].ghost_on(fact.node);
     if (ghost == nullptr) {
         if (census.logs_ghosts()) {
-            report.violation(fact,
+            report.violation("update-without-ghost", fact,
                              "{} applied a ghost update for {} at {}, but has no ghost of it.",
                              fact.node, fact.entity, fact.t);
         }
@@ -92,13 +92,13 @@ void check_ghost_update(const Fact& fact, const VersionWindow& window, const Cen
     }
     const NodeId maker = window[fact.version].maker;
     if (skips(ghost->version, fact.version)) {
-        report.violation(fact,
+        report.violation("update-out-of-order", fact,
                          "The ghost of {} on {} applied version {} from {} at {}, but version {} "
                          "was next.",
                          fact.entity, fact.node, fact.version, fact.peer, fact.t,
                          ghost->version + 1);
     } else if (maker != no_node && fact.peer != no_node && fact.peer != maker) {
-        report.violation(fact,
+        report.violation("update-from-wrong-owner", fact,
                          "The ghost of {} on {} applied version {} from {} at {}, but that "
                          "version was made on {}.",
                          fact.entity, fact.node, fact.version, fact.peer, fact.t, maker);
@@ -181,12 +181,12 @@ void SubsequenceOrder::on_ghost_delete(History& history, const Fact& fact, const
     }
     const Ending* other = find_entry(history.endings, &Ending::node, fact.node);
     if (other == nullptr) {
-        report.violation(fact,
+        report.violation("deleted-unasked", fact,
                          "The ghost of {} on {} was deleted at {}, but no real had given up that "
                          "haunt.",
                          fact.entity, fact.node, fact.t);
     } else if (census.logs_updates()) {
-        report.violation(fact,
+        report.violation("deleted-at-wrong-version", fact,
                          "The ghost of {} on {} was deleted at {} with version {}, but the real "
                          "gave up that haunt at version {}.",
                          fact.entity, fact.node, fact.t, ghost->version, other->version);

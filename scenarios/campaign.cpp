@@ -27,6 +27,7 @@ struct Totals {
     struct Symptom {
         std::uint64_t first_run = UINT64_MAX;
         std::uint64_t run_count = 0;
+        Scenario scenario;
     };
 
     void add(const Totals& other) {
@@ -36,7 +37,10 @@ struct Totals {
         stats.add(other.stats);
         for (const auto& [name, theirs] : other.symptoms) {
             Symptom& ours = symptoms[name];
-            ours = {std::min(ours.first_run, theirs.first_run), ours.run_count + theirs.run_count};
+            ours.run_count += theirs.run_count;
+            if (theirs.first_run < ours.first_run) {
+                ours = {theirs.first_run, ours.run_count, theirs.scenario};
+            }
         }
     }
 
@@ -68,20 +72,24 @@ public:
     explicit Campaign(const CampaignOptions& options)
         : options_(&options),
           generator_(options.overrides, options.model),
-          seed_(options.overrides.seed.value_or(0)) {}
+          seed_(options.overrides.seed.value_or(0)),
+          search_(generator_, options.strategy, seed_) {}
 
     CampaignResult result() && {
         in_parallel(options_->jobs, [this] { take_runs(); }, [this] { report_progress(); });
         const auto elapsed = Clock::now() - start_;
-        return {&generator_.protocol(), seed_,         totals_.runs,      totals_.failed_runs,
-                totals_.digest,         totals_.stats, shrunk_failures(), elapsed};
+        return {&generator_.protocol(),
+                seed_,
+                options_->strategy,
+                totals_.runs,
+                totals_.failed_runs,
+                totals_.digest,
+                totals_.stats,
+                shrunk_failures(),
+                elapsed};
     }
 
 private:
-    [[nodiscard]] Generator::Run run_numbered(std::uint64_t number) const {
-        return generator_.generate(sim::Random(seed_, number).next());
-    }
-
     void take_runs() {
         while (!is_stopped_ && (!options_->time || Clock::now() - start_ < *options_->time)) {
             const std::uint64_t number = next_run_++;
@@ -95,11 +103,11 @@ private:
     }
 
     Totals take_run(std::uint64_t number) try {
-        Outcome outcome = run_numbered(number).outcome;
+        auto [scenario, outcome] = search_.take(number);
         Totals one{1, outcome.passed ? 0U : 1U, sim::scramble(outcome.digest + number),
                    std::move(outcome.stats)};
         if (!outcome.passed) {
-            one.symptoms[outcome.symptom] = {number, 1};
+            one.symptoms[outcome.symptom] = {number, 1, std::move(scenario)};
         }
         return one;
     } catch (const std::exception& error) {
@@ -122,7 +130,7 @@ private:
         std::vector<Failure> failures;
         failures.reserve(totals_.symptoms.size());
         for (const auto& [name, symptom] : totals_.symptoms) {
-            failures.push_back({symptom.first_run, symptom.run_count});
+            failures.push_back({symptom.first_run, symptom.run_count, symptom.scenario});
         }
         std::ranges::sort(failures, [](const Failure& left, const Failure& right) {
             return std::pair(right.run_count, left.first_run) <
@@ -141,7 +149,7 @@ private:
     }
 
     void describe(Failure& failure) const {
-        failure.scenario = shrink(run_numbered(failure.first_run).scenario);
+        failure.scenario = shrink(failure.scenario);
         const Outcome outcome = run(failure.scenario);
         sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
         failure.violation = outcome.violations.front();
@@ -153,6 +161,7 @@ private:
     const CampaignOptions* options_;
     Generator generator_;
     std::uint64_t seed_;
+    Search search_;
     Clock::time_point start_ = Clock::now();
     std::atomic<std::uint64_t> next_run_ = 0;
     std::atomic<bool> is_stopped_ = false;

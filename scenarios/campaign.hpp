@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <ghostsim/model/violation.hpp>
+#include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 #include <ghostsim/scenarios/stats.hpp>
@@ -25,6 +26,7 @@ struct CampaignOptions {
     Overrides overrides;
     /// Its config and geometry are kept, and the rest varies. Loaded with `overrides`.
     std::optional<Scenario> model;
+    SearchStrategy strategy = SearchStrategy::mix;
     /// At least one limit must be set. The campaign ends at the first that it meets.
     std::optional<std::uint64_t> runs;
     std::optional<std::chrono::duration<double>> time;
@@ -46,6 +48,7 @@ struct Failure {
 struct CampaignResult {
     const Protocol* protocol = nullptr;
     std::uint64_t seed = 0;
+    SearchStrategy strategy = SearchStrategy::mix;
     std::uint64_t runs = 0;
     std::uint64_t failed_runs = 0;
     /// Of all the runs' digests.

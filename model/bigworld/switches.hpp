@@ -136,7 +136,8 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"MUT-24", "ignore-delete-pending", guard, "A delete-pending cell gets no ghosts and no reals"},
     {"MUT-25", "forget-early-acks", guard, "An acknowledgement that precedes removeCell counts"},
     {"MUT-26", "delete-cell-with-ghosts", guard, "A removed cell waits for its ghosts to go"},
-    {"MUT-27", "no-ghost-margin", guard, "A ghost stays wanted 20 m beyond where it is created"},
+    {"MUT-27", "no-ghost-margin", guard, "A ghost stays wanted 20 m beyond where it is created",
+     "Ghosts are only created and deleted more often"},
     {"MUT-28", "delete-cell-with-deferred", guard, "A removed cell waits for deferred creations"},
     {"MUT-29", "leave-controllers-behind", guard, "Timers and other real controllers travel in onload"},
     {"MUT-30", "entered-cell-not-deferred", guard, "Callbacks wait until the new real is whole"},
@@ -148,7 +149,8 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"CHAN-M5", "leave-expected-number-behind", guard, "The next expected number travels in onload"},
     {"CHAN-M7", "switch-to-any-version", guard, "A Base follows a packet's source only if its version is not older"},
     {"CHAN-M8", "no-creation-version-filter", guard, "A packet from before the channel's creation is dropped"},
-    {"CHAN-M10", "ghost-drops-base-packets", guard, "A ghost forwards packets of the Base channel"},
+    {"CHAN-M10", "ghost-drops-base-packets", guard, "A ghost forwards packets of the Base channel",
+     "The Base resends the packet, so its calls only run later"},
     {"CHAN-M11", "delete-channel-at-once", guard, "A destroyed real's channel lingers to resend"},
 });
 // clang-format on

@@ -9,13 +9,6 @@
 
 namespace ghostsim::report {
 
-std::string_view name_of(Verdict verdict) {
-    if (verdict == Verdict::inconclusive) {
-        return "inconclusive";
-    }
-    return verdict == Verdict::pass ? "pass" : "fail";
-}
-
 Verdict CampaignReport::verdict() const {
     if (result.failed_runs > 0) {
         return Verdict::fail;

@@ -7,12 +7,9 @@
 #include <vector>
 
 #include <ghostsim/scenarios/campaign.hpp>
+#include <ghostsim/scenarios/report/verdict.hpp>
 
 namespace ghostsim::report {
-
-enum class Verdict : std::uint8_t { pass, fail, inconclusive };
-
-std::string_view name_of(Verdict verdict);
 
 /// A finished campaign, with all that a report needs.
 struct CampaignReport {

@@ -63,6 +63,37 @@ Json stats_json(const scenarios::Stats& stats) {
     return metrics;
 }
 
+Json hunts_json(const std::vector<scenarios::Hunt>& hunts) {
+    Json runs = Json::array();
+    for (const scenarios::Hunt& hunt : hunts) {
+        runs.push_back(hunt.end == scenarios::Hunt::End::caught ? Json(hunt.runs) : Json());
+    }
+    const std::optional<std::uint64_t> median = median_runs(hunts);
+    return {{"median_runs", median ? Json(*median) : Json()}, {"runs", std::move(runs)}};
+}
+
+Json mutant_json(const scenarios::MutantRecord& mutant, const scenarios::Survey& survey) {
+    const std::vector<std::string> catchers = catchers_of(mutant);
+    const std::optional<ScenarioSize> size = shrunk_size(mutant);
+    Json result{
+        {"id", mutant.rule->id},
+        {"name", mutant.rule->mutant},
+        {"status", name_of(fate_of(mutant))},
+        {"property", catchers.empty() ? Json() : Json(catchers.front())},
+        {"properties", catchers},
+        {"budget", mutant.budget},
+        {"strategies", Json::object()},
+        {"shrunk", size ? Json{{"steps", size->steps}, {"actions", size->actions}} : Json()}};
+    for (std::size_t index = 0; index < survey.strategies.size(); ++index) {
+        result["strategies"][std::string(name_of(survey.strategies[index]))] =
+            hunts_json(mutant.hunts[index]);
+    }
+    if (fate_of(mutant) != Fate::caught) {
+        result["reason"] = reason_of(mutant, survey);
+    }
+    return result;
+}
+
 }  // namespace
 
 std::string replay_json(const Replay& replay) {
@@ -100,10 +131,22 @@ std::string campaign_json(const CampaignReport& report) {
     }
     return json_line({{"verdict", name_of(report.verdict())},
                       {"seed", result.seed},
+                      {"strategy", name_of(result.strategy)},
                       {"digest", format_digest(result.digest)},
                       {"stats", std::move(stats)},
                       {"failures", std::move(failures)},
                       {"unreached_probes", report.unreached_probes()}});
+}
+
+std::string survey_json(const scenarios::Survey& survey) {
+    Json mutants = Json::array();
+    for (const scenarios::MutantRecord& mutant : survey.mutants) {
+        mutants.push_back(mutant_json(mutant, survey));
+    }
+    return json_line({{"verdict", name_of(verdict_of(survey))},
+                      {"seed", survey.first_seed},
+                      {"seeds", survey.seeds},
+                      {"mutants", std::move(mutants)}});
 }
 
 }  // namespace ghostsim::report

@@ -105,6 +105,22 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
     return cases;
 }
 
+std::vector<TestCase> test_cases_of(const scenarios::Survey& survey) {
+    std::vector<TestCase> cases;
+    for (const scenarios::MutantRecord& mutant : survey.mutants) {
+        const Fate fate = fate_of(mutant);
+        TestCase test{.name = fmt::format("{} {}", mutant.rule->id, mutant.rule->mutant),
+                      .group = fmt::format("mutants.{}", survey.protocol->name),
+                      .type = std::string(name_of(fate)),
+                      .message = reason_of(mutant, survey)};
+        if (fate != Fate::caught) {
+            test.status = is_failure(fate) ? Status::failed : Status::skipped;
+        }
+        cases.push_back(std::move(test));
+    }
+    return cases;
+}
+
 void write_junit(const std::filesystem::path& file, std::string_view suite_name,
                  const std::vector<TestCase>& cases) {
     pugi::xml_document document;

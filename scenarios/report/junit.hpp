@@ -8,6 +8,7 @@
 
 #include <ghostsim/scenarios/report/campaign_report.hpp>
 #include <ghostsim/scenarios/report/replay.hpp>
+#include <ghostsim/scenarios/report/survey_report.hpp>
 
 namespace ghostsim::report {
 
@@ -30,6 +31,9 @@ TestCase test_case_of_bad_input(const std::string& file, std::string_view messag
 
 /// One for each failure, and one for each property that did not fail.
 std::vector<TestCase> test_cases_of(const CampaignReport& report);
+
+/// One for each mutant.
+std::vector<TestCase> test_cases_of(const scenarios::Survey& survey);
 
 /// Throws InputError.
 void write_junit(const std::filesystem::path& file, std::string_view suite_name,

@@ -241,8 +241,9 @@ std::string campaign_text(const CampaignReport& report, std::string_view program
         text += failure_text(result.failures[index], report.reproducers.at(index), program) + '\n';
     }
     return text +
-           line("Campaign: {} of {} from seed {}, with {}", counted(result.runs, "run"),
-                result.protocol->name, result.seed, counted(report.migrations(), "migration")) +
+           line("Campaign: {} of {} from seed {} by the strategy {}, with {}",
+                counted(result.runs, "run"), result.protocol->name, result.seed,
+                name_of(result.strategy), counted(report.migrations(), "migration")) +
            traffic_text(result.stats) + speed_text(result) +
            line("Digest:   {}", format_digest(result.digest)) + probes_text(report) + '\n' +
            verdict_text(report);

@@ -50,7 +50,6 @@ TEST_CASE("every bundled scenario passes, whatever the seed") {
 }
 
 TEST_CASE("each guard's scenario fails under its mutant") {
-    const std::set<std::string_view> only_costs_time{"MUT-27", "CHAN-M10"};
     std::set<std::string> catchers;
     for (const SwitchInfo& guard : all_protocols().front()->switches) {
         if (guard.kind != SwitchKind::guard) {
@@ -60,7 +59,7 @@ TEST_CASE("each guard's scenario fails under its mutant") {
         const fs::path file = bundled("library/mutants/" + std::string(guard.mutant) + ".json");
         const Outcome outcome = run(load_scenario(file, {.mutants = {std::string(guard.id)}}));
         CHECK_FALSE(outcome.passed);
-        CHECK(outcome.violations.empty() == only_costs_time.contains(guard.id));
+        CHECK(outcome.violations.empty() != guard.harmless_because.empty());
         for (const Violation& violation : outcome.violations) {
             catchers.insert(violation.property);
             CHECK_FALSE(violation.recent_facts.empty());

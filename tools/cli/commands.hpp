@@ -38,11 +38,27 @@ struct FuzzCommand {
     std::optional<std::uint64_t> runs;
     std::optional<Duration> time;
     std::optional<std::uint64_t> jobs;
+    std::string strategy = "mix";
+    bool is_stopping_at_first = false;
+    std::vector<std::string> known_files;
+    std::optional<std::string> save_known_file;
+    bool is_requiring_probes = false;
     std::string out_folder = "ghostsim-failures";
     scenarios::Overrides overrides;
     ResultFormats formats;
     /// What the user typed to start ghostsim, for the commands that the summary suggests.
     std::string program;
+};
+
+struct MutantsCommand {
+    std::vector<std::string> strategies;
+    std::optional<std::uint64_t> seeds;
+    std::optional<std::uint64_t> runs;
+    std::optional<std::uint64_t> shrunk_seeds;
+    std::optional<std::uint64_t> jobs;
+    std::optional<std::string> out_folder;
+    scenarios::Overrides overrides;
+    ResultFormats formats;
 };
 
 struct RenderCommand {
@@ -60,6 +76,7 @@ struct ListCommand {
 
 ExitStatus execute(const RunCommand& command);
 ExitStatus execute(const FuzzCommand& command);
+ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const RenderCommand& command);
 ExitStatus execute(const ListCommand& command);
 

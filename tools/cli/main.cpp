@@ -11,6 +11,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <ghostsim/scenarios/fuzz/search.hpp>
 #include <ghostsim/scenarios/report/listing.hpp>
 #include <ghostsim/tools/cli/commands.hpp>
 #include <ghostsim/tools/cli/console.hpp>
@@ -103,6 +104,10 @@ CLI::App* add_command(CLI::App& parent, RunCommand& command) {
   ghostsim run mine.json --mutant MUT-4 --trace mine.jsonl)");
 }
 
+std::vector<std::string> strategy_choices() {
+    return {scenarios::strategy_names.begin(), scenarios::strategy_names.end()};
+}
+
 CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     CLI::App& app = *parent.add_subcommand("fuzz", "Generate runs, and save each kind of failure");
     app.add_option("SCENARIO", command.model_file, "Keep its config and geometry; vary the rest")
@@ -110,9 +115,10 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     add_number(app, "--runs", command.runs, 1, number_max, "Stop after this many runs");
     add_duration(app, "--time", command.time, "Stop after this long; without --runs, 10s");
     add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
-    app.add_option("--strategy", "swarm: each run has its own mix of actions and faults")
+    app.add_option("--strategy", command.strategy, "How runs are chosen")
         ->type_name("NAME")
-        ->check(CLI::IsMember({"swarm"}));
+        ->check(CLI::IsMember(strategy_choices()))
+        ->capture_default_str();
     app.add_option("--out", command.out_folder, "Where reproducers go")
         ->type_name("DIR")
         ->capture_default_str();
@@ -124,6 +130,38 @@ Examples:
   ghostsim fuzz --time 60s
   ghostsim fuzz --profile stock --runs 5000 --seed 1
   ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
+}
+
+CLI::App* add_command(CLI::App& parent, MutantsCommand& command) {
+    constexpr std::uint64_t seeds_max = 200;
+    CLI::App& app =
+        *parent.add_subcommand("mutants", "Report what catches each mutant, and how fast");
+    std::vector<std::string> strategies = strategy_choices();
+    strategies.emplace_back("all");
+    app.add_option("--strategy", command.strategies,
+                   "A column of the table; by default mix. Repeatable")
+        ->type_name("NAME")
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(strategies));
+    add_number(app, "--seeds", command.seeds, 1, seeds_max,
+               "Hunts for each mutant and strategy; by default 5");
+    add_number(app, "--runs", command.runs, 1, number_max,
+               "The budget of each hunt; by default 100000");
+    add_number(app, "--shrink", command.shrunk_seeds, 0, seeds_max,
+               "Shrink the finds of this many seeds; by default 1");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    app.add_option("--out", command.out_folder, "Keep the shrunk reproducers there")
+        ->type_name("DIR");
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "The first of the seeds; by default 1");
+    app.get_option("--mutant")->description("Try only this one; see `list mutants`. Repeatable");
+    app.get_option("--profile")->description("Only repaired: one rule is off at a time");
+    return app.footer(R"(Ctrl-C prints the table so far.
+
+Examples:
+  ghostsim mutants
+  ghostsim mutants --mutant MUT-4 --mutant FIX-2 --strategy all --seeds 9
+  ghostsim mutants --seeds 1 --shrink 0 --junit mutants.xml)");
 }
 
 CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
@@ -191,10 +229,12 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
 
     RunCommand run;
     FuzzCommand fuzz{.program = argv[0]};
+    MutantsCommand mutants;
     RenderCommand render;
     ListCommand list;
     const CLI::App* const run_app = add_command(app, run);
     const CLI::App* const fuzz_app = add_command(app, fuzz);
+    const CLI::App* const mutants_app = add_command(app, mutants);
     const CLI::App* const render_app = add_command(app, render);
     const CLI::App* const list_app = add_command(app, list);
     refuse_empty_values(app);
@@ -215,6 +255,9 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
     }
     if (fuzz_app->parsed()) {
         return execute(fuzz);
+    }
+    if (mutants_app->parsed()) {
+        return execute(mutants);
     }
     if (render_app->parsed()) {
         return execute(render);
