@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <filesystem>
 #include <utility>
 #include <vector>
 
@@ -19,12 +18,6 @@ namespace {
 constexpr std::size_t entities_shown_max = 8;
 constexpr std::size_t violations_shown_max = 10;
 constexpr std::size_t line_width = 100;
-
-/// One line, whatever the names in it hold.
-template <class... Args>
-std::string line(fmt::format_string<Args...> format, Args&&... args) {
-    return printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';
-}
 
 /// Indented, between commas, on as many lines as it takes.
 std::string wrapped_list(const std::vector<std::string_view>& items) {
@@ -141,14 +134,11 @@ std::string per_second(std::uint64_t count, std::chrono::duration<double> elapse
 
 std::string failure_text(const scenarios::Failure& failure, const std::string& file,
                          std::string_view program) {
-    const std::string picture = std::filesystem::path(file).replace_extension("svg").string();
     return violation_text(failure.violation) +
            line("  Seen in {}, first in run {}; the reproducer has {}.",
                 counted(failure.run_count, "run"), failure.first_run,
                 counted(failure.scenario.steps.size(), "step")) +
-           line("  Replay: {} run {}", shell_word(program), shell_word(file)) +
-           line("  Draw:   {} render {} -o {}", shell_word(program), shell_word(file),
-                shell_word(picture));
+           next_steps_text(file, program);
 }
 
 std::string probes_text(const CampaignReport& report) {

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
 
 namespace ghostsim::report {
 
@@ -10,11 +13,20 @@ namespace ghostsim::report {
 /// bytes that are not UTF-8 are spelled out: "\n", "\x1b".
 std::string printable(std::string_view text, std::string_view kept = {});
 
+/// One line, whatever the names in it hold.
+template <class... Args>
+std::string line(fmt::format_string<Args...> format, Args&&... args) {
+    return printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';
+}
+
 /// "1 packet", "12,000 packets".
 std::string counted(std::uint64_t count, std::string_view noun);
 
 /// As one word for a shell, with quotes only if it needs them.
 std::string shell_word(std::string_view text);
+
+/// The commands that replay and draw a reproducer. `program` is what starts ghostsim.
+std::string next_steps_text(const std::string& file, std::string_view program);
 
 std::string format_digest(std::uint64_t digest);
 
