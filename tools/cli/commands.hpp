@@ -61,6 +61,21 @@ struct MutantsCommand {
     ResultFormats formats;
 };
 
+struct ExploreCommand {
+    std::string file;
+    std::optional<std::uint64_t> actions;
+    std::optional<std::uint64_t> timeouts;
+    std::optional<std::uint64_t> jobs;
+    std::optional<std::uint64_t> bytes;
+    std::optional<Duration> time;
+    bool has_no_symmetry = false;
+    bool has_no_partial_order = false;
+    std::string out_folder = "ghostsim-failures";
+    scenarios::Overrides overrides;
+    ResultFormats formats;
+    std::string program;
+};
+
 struct RenderCommand {
     std::string input_file;
     std::string output_file;
@@ -77,6 +92,7 @@ struct ListCommand {
 ExitStatus execute(const RunCommand& command);
 ExitStatus execute(const FuzzCommand& command);
 ExitStatus execute(const MutantsCommand& command);
+ExitStatus execute(const ExploreCommand& command);
 ExitStatus execute(const RenderCommand& command);
 ExitStatus execute(const ListCommand& command);
 

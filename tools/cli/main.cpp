@@ -5,6 +5,7 @@
 #include <exception>
 #include <limits>
 #include <new>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -38,18 +39,25 @@ CLI::Option* add_number(CLI::App& app, const std::string& flag, std::optional<st
     return app.add_option_function<std::string>(flag, parse, help)->type_name("N");
 }
 
-Duration parse_duration(const std::string& flag, const std::string& text) {
-    using Unit = std::pair<std::string_view, double>;
-    constexpr auto units = std::to_array<Unit>(
-        {{"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"min", 60e6}, {"h", 3600e6}});
-    constexpr double microseconds_max = 1e15;
+using Unit = std::pair<std::string_view, double>;
 
+std::optional<std::int64_t> parse_amount(const std::string& text, std::span<const Unit> units) {
+    constexpr double amount_max = 1e15;
     double amount = -1;
     const char* const last = text.data() + text.size();
     const char* const end = std::from_chars(text.data(), last, amount).ptr;
-    const auto* const unit = std::ranges::find(units, std::string_view(end, last), &Unit::first);
-    if (unit != units.end() && amount >= 0 && amount * unit->second <= microseconds_max) {
-        return Duration{std::llround(amount * unit->second)};
+    const auto unit = std::ranges::find(units, std::string_view(end, last), &Unit::first);
+    if (unit != units.end() && amount >= 0 && amount * unit->second <= amount_max) {
+        return std::llround(amount * unit->second);
+    }
+    return std::nullopt;
+}
+
+Duration parse_duration(const std::string& flag, const std::string& text) {
+    constexpr auto units = std::to_array<Unit>(
+        {{"us", 1}, {"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"min", 60e6}, {"h", 3600e6}});
+    if (const std::optional<std::int64_t> microseconds = parse_amount(text, units)) {
+        return Duration{*microseconds};
     }
     throw CLI::ValidationError(
         flag,
@@ -62,6 +70,22 @@ void add_duration(CLI::App& app, const std::string& flag, std::optional<Duration
         value = parse_duration(flag, text);
     };
     app.add_option_function<std::string>(flag, parse, help)->type_name("DURATION");
+}
+
+std::uint64_t parse_size(const std::string& flag, const std::string& text) {
+    constexpr auto units =
+        std::to_array<Unit>({{"KB", 0x1p10}, {"MB", 0x1p20}, {"GB", 0x1p30}, {"TB", 0x1p40}});
+    if (const std::optional<std::int64_t> bytes = parse_amount(text, units); bytes > 0) {
+        return *bytes;
+    }
+    throw CLI::ValidationError(
+        flag, fmt::format("\"{}\" is not a size with a unit, such as 500MB or 4GB", text));
+}
+
+void add_size(CLI::App& app, const std::string& flag, std::optional<std::uint64_t>& value,
+              const std::string& help) {
+    const auto parse = [flag, &value](const std::string& text) { value = parse_size(flag, text); };
+    app.add_option_function<std::string>(flag, parse, help)->type_name("SIZE");
 }
 
 void add_overrides(CLI::App& app, scenarios::Overrides& overrides, const std::string& seed_help) {
@@ -164,6 +188,36 @@ Examples:
   ghostsim mutants --seeds 1 --shrink 0 --junit mutants.xml)");
 }
 
+CLI::App* add_command(CLI::App& parent, ExploreCommand& command) {
+    constexpr std::uint64_t bound_max = 1000;
+    CLI::App& app = *parent.add_subcommand("explore", "Try every interleaving in a small world");
+    app.add_option("SCENARIO", command.file, "The world, and the steps to take first")
+        ->type_name("")
+        ->required();
+    add_number(app, "--actions", command.actions, 0, bound_max,
+               "Further actions after the scenario's steps; by default 3");
+    add_number(app, "--timeouts", command.timeouts, 0, bound_max,
+               "Ticks and resends on any one path; by default 12");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    add_size(app, "--memory", command.bytes, "Give up at this much; by default half of all");
+    add_duration(app, "--time", command.time, "Give up after this long");
+    app.add_flag("--no-symmetry", command.has_no_symmetry,
+                 "Try CellApps that are alike one by one");
+    app.add_flag("--no-partial-order", command.has_no_partial_order,
+                 "Try deliveries that commute in every order");
+    app.add_option("--out", command.out_folder, "Where a counterexample goes")
+        ->type_name("DIR")
+        ->capture_default_str();
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Breaks ties in the steps that need the clock");
+    return app.footer(R"(Ctrl-C ends the search and says how far it was complete.
+
+Examples:
+  ghostsim explore scenarios/library/explore/three_apps.json --actions 4
+  ghostsim explore scenarios/library/explore/three_apps.json --profile stock --actions 5
+  ghostsim explore my_race.json --actions 0 --memory 4GB --time 10min)");
+}
+
 CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
     CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
     app.add_option("TRACE_OR_SCENARIO", command.input_file, "A trace from `run`, or a scenario")
@@ -230,11 +284,13 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
     RunCommand run;
     FuzzCommand fuzz{.program = argv[0]};
     MutantsCommand mutants;
+    ExploreCommand explore{.program = argv[0]};
     RenderCommand render;
     ListCommand list;
     const CLI::App* const run_app = add_command(app, run);
     const CLI::App* const fuzz_app = add_command(app, fuzz);
     const CLI::App* const mutants_app = add_command(app, mutants);
+    const CLI::App* const explore_app = add_command(app, explore);
     const CLI::App* const render_app = add_command(app, render);
     const CLI::App* const list_app = add_command(app, list);
     refuse_empty_values(app);
@@ -258,6 +314,9 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
     }
     if (mutants_app->parsed()) {
         return execute(mutants);
+    }
+    if (explore_app->parsed()) {
+        return execute(explore);
     }
     if (render_app->parsed()) {
         return execute(render);
