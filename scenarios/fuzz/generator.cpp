@@ -5,6 +5,7 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>
+#include <ghostsim/scenarios/fuzz/coverage.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
 #include <ghostsim/scenarios/fuzz/random_world.hpp>
@@ -31,28 +32,33 @@ Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& 
     }
 }
 
-Generator::Run Generator::generate(std::uint64_t seed) const {
-    sim::Random random(seed);
+Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) const {
+    Dice dice(recipe.seed, recipe.manner);
     Scenario scenario{.protocol = given_.protocol,
                       .profile = given_.profile,
                       .mutants = given_.mutants,
-                      .seed = random.next() >> 32U};
+                      .seed = dice.next() >> 32U};
     WorldSpec& world = scenario.world;
     if (given_.world.spaces.empty()) {
-        add_random_geometry(world, protocol(), random);
+        add_random_geometry(world, protocol(), dice);
     } else {
         world.names = {.nodes = given_.world.names.nodes, .spaces = given_.world.names.spaces};
         world.apps = given_.world.apps;
         world.spaces = given_.world.spaces;
     }
     if (!has_model_) {
-        world.config = random_config(random);
+        world.config = random_config(dice);
     }
-    world.placement = random.happens(sim::percent(50)) ? Placement::manual : Placement::automatic;
-    add_random_entities(world, random);
-    set_random_network(scenario, random);
+    world.placement = dice.chance(recipe.manner == Manner::prioritised ? 75 : 45)
+                          ? Placement::manual
+                          : Placement::automatic;
+    add_random_entities(world, dice);
+    set_random_network(scenario, dice);
     apply_settings(scenario);
-    Outcome outcome = take_random_steps(scenario, random);
+    if (coverage != nullptr) {
+        coverage->begin(world);
+    }
+    Outcome outcome = take_random_steps(scenario, dice, recipe.forks, coverage);
     return {std::move(scenario), std::move(outcome)};
 }
 

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/scenarios/fuzz/recipe.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 
 namespace ghostsim::scenarios {
+
+class Coverage;
 
 /// Makes the runs of a campaign. It knows nothing about which mutants are on.
 class Generator {
@@ -25,8 +28,10 @@ public:
         Outcome outcome;
     };
 
-    /// Makes a world, and runs it while choosing its steps.
-    [[nodiscard]] Run generate(std::uint64_t seed) const;
+    /// Makes a world, and runs it while choosing its steps. `coverage`, unless it is null, learns
+    /// which states it reached.
+    [[nodiscard]] Run generate(const Recipe& recipe, Coverage* coverage = nullptr) const;
+    [[nodiscard]] Run generate(std::uint64_t seed) const { return generate(Recipe{.seed = seed}); }
 
 private:
     [[nodiscard]] bool is_set(std::string_view path) const;

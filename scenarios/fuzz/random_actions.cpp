@@ -19,32 +19,24 @@ constexpr auto base_callbacks =
 
 }  // namespace
 
-RandomActions::RandomActions(Scenario& scenario, sim::Random& random)
-    : protocol_(scenario.protocol),
-      world_(&scenario.world),
-      random_(&random),
-      focus_percent_(random.pick(std::array{0U, 50U, 90U})),
-      bounce_percent_(random.pick(std::array{0U, 20U, 60U})),
-      scripted_call_percent_(random.pick(std::array{0U, 10U, 40U})),
-      scripts_teleport_(chance(60)),
-      scripts_destroy_(chance(40)),
-      has_large_values_(chance(10)) {}
-
-EntityId RandomActions::entity() {
-    return id_at<EntityId>(chance(focus_percent_) ? 0 : random_->below(world_->entities.size()));
-}
-
-NodeId RandomActions::app() {
-    return random_->pick(world_->apps);
-}
+RandomActions::RandomActions(Draft& draft)
+    : draft_(&draft),
+      world_(&draft.scenario.world),
+      dice_(&draft.dice),
+      bounce_percent_(dice_->trait({20U, 0U, 60U})),
+      scripted_call_percent_(dice_->trait({10U, 0U, 40U})),
+      meddling_percent_(dice_->trait({25U, 0U, 70U})),
+      scripts_teleport_(dice_->includes(60)),
+      scripts_destroy_(dice_->includes(50)),
+      has_large_values_(dice_->includes(10)),
+      spreads_spaces_(dice_->includes(40)) {}
 
 SpaceId RandomActions::space() {
-    return id_at<SpaceId>(chance(50) ? 0 : random_->below(world_->spaces.size()));
+    return id_at<SpaceId>(chance(50) ? 0 : dice_->below(world_->spaces.size()));
 }
 
 Point RandomActions::point_for(EntityId entity) {
-    return random_point(world_->spaces[index_of(world_->entities[index_of(entity)].space)],
-                        *random_);
+    return random_point(world_->spaces[index_of(draft_->whereabouts.of(entity).space)], *dice_);
 }
 
 Action RandomActions::jump(EntityId entity) {
@@ -53,7 +45,7 @@ Action RandomActions::jump(EntityId entity) {
 
 Action RandomActions::walk(EntityId entity) {
     return action::Move{entity, point_for(entity),
-                        random_->pick(std::array{10, 50, 200, 600}) * metre};
+                        dice_->pick(std::array{10, 50, 200, 600}) * metre};
 }
 
 Action RandomActions::change(EntityId entity) {
@@ -62,11 +54,11 @@ Action RandomActions::change(EntityId entity) {
         return action::SetVolatile{entity, chance(60)};
     }
     if (chance(12)) {
-        return action::Controller{entity, static_cast<std::uint16_t>(random_->below(2)),
+        return action::Controller{entity, static_cast<std::uint16_t>(dice_->below(2)),
                                   chance(70) ? std::optional(value) : std::nullopt};
     }
     const auto property = id_at<PropertyId>(
-        chance(50) ? 0 : random_->below(world_->entities[index_of(entity)].properties.size()));
+        chance(50) ? 0 : dice_->below(world_->entities[index_of(entity)].properties.size()));
     if (has_large_values_ && chance(10)) {
         return action::Set{entity, property, '"' + std::string(large_value_size, 'x') + '"'};
     }
@@ -79,10 +71,10 @@ Action RandomActions::teleport(EntityId entity, Half from) {
         teleport.to = point_for(entity);
         return teleport;
     }
-    teleport.near = id_at<EntityId>(random_->below(world_->entities.size()));
+    teleport.near = draft_->any_entity();
     // A mailbox with a stale address: it bounces, unless a ghost happens to be there.
     if (chance(bounce_percent_)) {
-        teleport.app = app();
+        teleport.app = draft_->app();
     }
     if (from == Half::cell && chance(70)) {
         teleport.to = point_for(teleport.near);
@@ -94,14 +86,14 @@ Action RandomActions::timer(EntityId entity) {
     if (chance(15)) {
         return action::CancelTimers{entity};
     }
-    return action::AddTimer{entity, random_->between(1, 5) * 100ms, chance(15) ? 300ms : 0ms};
+    return action::AddTimer{entity, dice_->between(1, 5) * 100ms, chance(15) ? 300ms : 0ms};
 }
 
 Action RandomActions::call(EntityId entity, int depth) {
     action::Call call{.entity = entity, .name = "poke", .from = Half::cell};
     call.to = has_base(entity) && chance(35) ? Half::base : Half::cell;
     if (depth == 0 && chance(35)) {
-        call.from = app();
+        call.from = draft_->app();
     } else if (has_base(entity) && call.to == Half::cell) {
         call.from = Half::base;
     }
@@ -111,13 +103,20 @@ Action RandomActions::call(EntityId entity, int depth) {
     return call;
 }
 
+// One that has run before is likely to run again.
+std::string_view RandomActions::callback() {
+    const std::vector<std::string_view>& seen = draft_->whereabouts.callbacks();
+    return !seen.empty() && chance(70) ? dice_->pick(seen)
+                                       : dice_->pick(draft_->scenario.protocol->callbacks);
+}
+
 Action RandomActions::hook(EntityId entity, int depth) {
-    const std::string_view callback = random_->pick(protocol_->callbacks);
-    const Half side = contains(base_callbacks, callback) ? Half::base : Half::cell;
+    const std::string_view name = callback();
+    const Half side = contains(base_callbacks, name) ? Half::base : Half::cell;
     if (side == Half::base && !has_base(entity)) {
         return change(entity);
     }
-    return action::On{entity, std::string(callback), script(entity, side, depth)};
+    return action::On{entity, std::string(name), script(entity, side, depth)};
 }
 
 Action RandomActions::create(EntityId entity) {
@@ -126,10 +125,10 @@ Action RandomActions::create(EntityId entity) {
     }
     action::CreateCellEntity create{.entity = entity};
     if (chance(30)) {
-        create.near = id_at<EntityId>(random_->below(world_->entities.size()));
+        create.near = draft_->any_entity();
     } else {
         create.space = space();
-        create.at = random_point(world_->spaces[index_of(create.space)], *random_);
+        create.at = random_point(world_->spaces[index_of(create.space)], *dice_);
     }
     return create;
 }
@@ -143,21 +142,25 @@ Action RandomActions::destroy(EntityId entity, Half from) const {
 
 action::Cut RandomActions::cut_in(SpaceId space) {
     const Axis axis = chance(50) ? Axis::x : Axis::z;
-    return {axis, random_point(world_->spaces[index_of(space)], *random_).along(axis)};
+    return {axis, random_point(world_->spaces[index_of(space)], *dice_).along(axis)};
 }
 
-Action RandomActions::reshape() {
-    const SpaceId where = space();
-    switch (random_->below(3)) {
-        case 0:
-            return action::RemoveCell{where, app()};
-        case 1:
-            return action::AddCell{.space = where,
-                                   .app = app(),
-                                   .cut = chance(80) ? std::optional(cut_in(where)) : std::nullopt};
-        default:
-            return action::MoveBorder{where, app(), cut_in(where)};
+std::optional<Action> RandomActions::reshape() {
+    const SpaceId where = id_at<SpaceId>(dice_->below(world_->spaces.size()));
+    const NodeId app = draft_->app();
+    const Whereabouts::Cell cell = draft_->whereabouts.cell(where, app);
+    if (cell == Whereabouts::Cell::live) {
+        return chance(80) ? Action(action::RemoveCell{where, app})
+                          : Action(action::MoveBorder{where, app, cut_in(where)});
     }
+    const bool is_listed =
+        find_by(world_->spaces[index_of(where)].cells, &CellSpec::app, app) != nullptr;
+    if ((cell != Whereabouts::Cell::none && chance(90)) || (!is_listed && !spreads_spaces_)) {
+        return std::nullopt;
+    }
+    return action::AddCell{.space = where,
+                           .app = app,
+                           .cut = chance(80) ? std::optional(cut_in(where)) : std::nullopt};
 }
 
 ScriptId RandomActions::add_script(Script script) {
@@ -167,11 +170,10 @@ ScriptId RandomActions::add_script(Script script) {
 
 ScriptId RandomActions::script(EntityId owner, Half side, int depth) {
     Script script;
-    for (auto left = random_->between(1, 2); left > 0; --left) {
+    for (auto left = dice_->between(1, 2); left > 0; --left) {
         if (side == Half::cell) {
             script.push_back(cell_script_action(
-                chance(75) ? owner : id_at<EntityId>(random_->below(world_->entities.size())),
-                depth + 1));
+                chance(meddling_percent_) ? draft_->any_entity() : owner, depth + 1));
         } else if (scripts_teleport_ && chance(20)) {
             script.push_back(teleport(owner, Half::base));
         } else if (scripts_destroy_ && chance(40)) {
@@ -190,7 +192,7 @@ Action RandomActions::cell_script_action(EntityId entity, int depth) {
     if (scripts_destroy_ && chance(25)) {
         return destroy(entity, Half::cell);
     }
-    switch (random_->below(depth < script_depth_max ? 6 : 5)) {
+    switch (dice_->below(depth < script_depth_max ? 6 : 5)) {
         case 0:
             return jump(entity);
         case 1:

@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <ghostsim/scenarios/scenario.hpp>
-#include <ghostsim/sim/random.hpp>
+#include <ghostsim/scenarios/fuzz/draft.hpp>
 
 namespace ghostsim::scenarios {
 
@@ -12,12 +11,8 @@ namespace ghostsim::scenarios {
 class RandomActions {
 public:
     /// Switches some kinds of script off for the whole run.
-    RandomActions(Scenario& scenario, sim::Random& random);
+    explicit RandomActions(Draft& draft);
 
-    /// The first entities get most of the attention, since races need several actions on one.
-    EntityId entity();
-    NodeId app();
-    SpaceId space();
     Point point_for(EntityId entity);
 
     Action jump(EntityId entity);
@@ -29,7 +24,8 @@ public:
     Action hook(EntityId entity, int depth = 0);
     Action create(EntityId entity);
     [[nodiscard]] Action destroy(EntityId entity, Half from) const;
-    Action reshape();
+    /// Nothing if the cell that it picked is in the middle of a change.
+    std::optional<Action> reshape();
 
     [[nodiscard]] bool has_base(EntityId entity) const {
         return world_->entities[index_of(entity)].has_base;
@@ -37,20 +33,25 @@ public:
     ScriptId add_script(Script script);
 
 private:
-    bool chance(std::uint32_t percent) { return random_->happens(sim::percent(percent)); }
+    bool chance(std::uint32_t percent) { return dice_->chance(percent); }
+    SpaceId space();
+    std::string_view callback();
     ScriptId script(EntityId owner, Half side, int depth);
     Action cell_script_action(EntityId entity, int depth);
     action::Cut cut_in(SpaceId space);
 
-    const Protocol* protocol_;
+    Draft* draft_;
     WorldSpec* world_;
-    sim::Random* random_;
-    std::uint32_t focus_percent_;
+    Dice* dice_;
     std::uint32_t bounce_percent_;
     std::uint32_t scripted_call_percent_;
+    /// How often a script acts on an entity other than its own.
+    std::uint32_t meddling_percent_;
     bool scripts_teleport_;
     bool scripts_destroy_;
     bool has_large_values_;
+    /// Whether cells are added where the space never had one.
+    bool spreads_spaces_;
     std::int32_t last_value_ = 0;
 };
 

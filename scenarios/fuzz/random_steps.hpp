@@ -1,13 +1,18 @@
 #pragma once
 
+#include <span>
+
+#include <ghostsim/scenarios/fuzz/dice.hpp>
+#include <ghostsim/scenarios/fuzz/recipe.hpp>
 #include <ghostsim/scenarios/runner.hpp>
-#include <ghostsim/sim/random.hpp>
 
 namespace ghostsim::scenarios {
 
-/// Runs a scenario that has only its world, adding a workload and faults as it goes. Each run
-/// leaves out whole kinds of action and fault, since a mix of everything seldom does the same thing
-/// often enough.
-Outcome take_random_steps(Scenario& scenario, sim::Random& random);
+class Coverage;
+
+/// Runs a scenario that has only its world, adding a workload and faults as it goes. `coverage`,
+/// unless it is null, learns which states the faulty phase reached.
+Outcome take_random_steps(Scenario& scenario, Dice& dice, std::span<const Fork> forks,
+                          Coverage* coverage);
 
 }  // namespace ghostsim::scenarios

@@ -6,23 +6,37 @@
 
 namespace ghostsim::scenarios {
 
+Whereabouts::Whereabouts(const WorldSpec& world)
+    : cells_(world.spaces.size(), std::vector(world.names.nodes.size(), Cell::none)) {
+    for (const EntitySpec& entity : world.entities) {
+        entities_.push_back({.space = entity.space,
+                             .accepted_senders = std::vector(world.names.nodes.size(), no_node)});
+    }
+}
+
 void Whereabouts::on(const Fact& fact) {
     const auto entity = [&]() -> Entity& { return entities_[index_of(fact.entity)]; };
+    const auto accept = [&](NodeId from) { entity().accepted_senders[index_of(fact.node)] = from; };
+    const auto cell = [&]() -> Cell& { return cells_[index_of(fact.space)][index_of(fact.node)]; };
     switch (fact.event) {
         case Event::send:
+        case Event::packet_resend:
             on_send(fact);
             break;
         case Event::receive:
-            on_receive(fact);
+            forget_link(std::ranges::find(last_sent_, fact.id) - last_sent_.begin());
             break;
         case Event::real_gain:
             entity().host = fact.node;
+            entity().space = fact.space;
             entity().journey = {};
+            accept(no_node);
             break;
         case Event::real_lose:
             entity().former_host = std::exchange(entity().host, no_node);
             entity().journey = {fact.node, fact.peer};
             entity().haunts.clear();
+            accept(fact.peer);
             break;
         case Event::haunt_add:
             entity().haunts.push_back(fact.peer);
@@ -30,9 +44,35 @@ void Whereabouts::on(const Fact& fact) {
         case Event::haunt_remove:
             erase_one(entity().haunts, fact.peer);
             break;
+        case Event::ghost_create:
+        case Event::ghost_handover:
+        case Event::ghost_delete:
+            accept(fact.peer);
+            break;
+        case Event::callback:
+            if (!fact.name.starts_with("set_") && !contains(callbacks_, fact.name)) {
+                callbacks_.push_back(fact.name);
+            }
+            break;
+        case Event::cell_add:
+            cell() = Cell::live;
+            break;
+        case Event::cell_retire:
+            cell() = Cell::retiring;
+            break;
+        case Event::cell_remove:
+            cell() = Cell::removed;
+            break;
+        case Event::cell_delete:
+            cell() = Cell::none;
+            break;
         default:
             break;
     }
+}
+
+void Whereabouts::note_emptied(sim::Link link) {
+    forget_link(std::ranges::find(busy_links_, link) - busy_links_.begin());
 }
 
 void Whereabouts::on_send(const Fact& fact) {
@@ -45,13 +85,13 @@ void Whereabouts::on_send(const Fact& fact) {
         busy_links_.push_back(link);
         last_sent_.emplace_back();
     }
-    last_sent_[index] = fact.id;
+    last_sent_[index] = std::max(last_sent_[index], fact.id);
 }
 
-void Whereabouts::on_receive(const Fact& fact) {
-    if (const auto last = std::ranges::find(last_sent_, fact.id); last != last_sent_.end()) {
-        busy_links_.erase(busy_links_.begin() + (last - last_sent_.begin()));
-        last_sent_.erase(last);
+void Whereabouts::forget_link(std::ptrdiff_t index) {
+    if (index < std::ssize(busy_links_)) {
+        busy_links_.erase(busy_links_.begin() + index);
+        last_sent_.erase(last_sent_.begin() + index);
     }
 }
 

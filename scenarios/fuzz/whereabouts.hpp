@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/model/fact.hpp>
+#include <ghostsim/model/world_spec.hpp>
 
 namespace ghostsim::scenarios {
 
@@ -13,27 +16,48 @@ public:
         /// Where it is real, if anywhere.
         NodeId host = no_node;
         NodeId former_host = no_node;
+        /// Of its last real.
+        SpaceId space = no_space;
         /// Where its real is on its way, if it is.
         sim::Link journey;
         std::vector<NodeId> haunts;
+        /// By node: the sender that its ghost there accepts, if it has one.
+        std::vector<NodeId> accepted_senders;
 
         [[nodiscard]] bool is_in_flight() const { return journey.to != no_node; }
+        [[nodiscard]] NodeId accepted_on(NodeId node) const {
+            return accepted_senders[index_of(node)];
+        }
     };
 
-    explicit Whereabouts(std::size_t entity_count) : entities_(entity_count) {}
+    enum class Cell : std::uint8_t { none, live, retiring, removed };
+
+    explicit Whereabouts(const WorldSpec& world);
 
     void on(const Fact& fact);
 
     [[nodiscard]] const Entity& of(EntityId entity) const { return entities_[index_of(entity)]; }
+    [[nodiscard]] Cell cell(SpaceId space, NodeId app) const {
+        return cells_[index_of(space)][index_of(app)];
+    }
+
+    /// The callbacks that have run so far.
+    [[nodiscard]] const std::vector<std::string_view>& callbacks() const { return callbacks_; }
 
     /// The links on which something was sent after the last thing received.
     [[nodiscard]] const std::vector<sim::Link>& busy_links() const { return busy_links_; }
 
+    /// A link that was emptied is idle even if its last message was lost on it.
+    void note_emptied(sim::Link link);
+
 private:
     void on_send(const Fact& fact);
-    void on_receive(const Fact& fact);
+    void forget_link(std::ptrdiff_t index);
 
     std::vector<Entity> entities_;
+    /// By space and node.
+    std::vector<std::vector<Cell>> cells_;
+    std::vector<std::string_view> callbacks_;
     std::vector<sim::Link> busy_links_;
     /// The last message sent on each of those.
     std::vector<std::uint64_t> last_sent_;
