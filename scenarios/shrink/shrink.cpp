@@ -1,135 +1,150 @@
 #include <algorithm>
-#include <bit>
-#include <ranges>
+#include <initializer_list>
+#include <utility>
 
-#include <ghostsim/model/input_error.hpp>
-#include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/shrink/edits.hpp>
+#include <ghostsim/scenarios/shrink/passes.hpp>
 #include <ghostsim/scenarios/shrink/shrink.hpp>
 
 namespace ghostsim::scenarios {
+namespace shrinking {
 namespace {
 
-/// About a second's worth. It is counted in steps, packets and messages, not in time, so that the
-/// result is the same on every machine.
-constexpr std::uint64_t effort_max = 3'000'000;
+using Pass = void (*)(Trials&);
 
-class Shrinker {
-public:
-    explicit Shrinker(Scenario scenario) : best_(std::move(scenario)) {
-        const Outcome outcome = run(best_, {.purpose = Purpose::search});
-        symptom_ = outcome.symptom;
-        drop_unused_steps(best_, outcome);
+/// Each candidate that is kept runs under this many seeds, which keeps most ties from creeping in.
+constexpr std::uint64_t guarding_seed_count = 4;
+
+/// Removing a step renumbers the packets after it, so a candidate on a random network has lost its
+/// luck. It gets this many more seeds to find it again.
+constexpr std::uint64_t other_seed_count = 3;
+
+/// Passes that propose a candidate for each pair of steps wait until there are no more than this.
+constexpr std::size_t few_steps = 40;
+
+/// Returns whether the scenario became smaller.
+bool apply(Trials& trials, std::initializer_list<Pass> passes) {
+    const Size before = trials.size();
+    for (const Pass pass : passes) {
+        pass(trials);
     }
+    return trials.size() < before;
+}
 
-    Scenario result() && {
-        for (bool has_shrunk = true; has_shrunk;) {
-            const std::size_t before = success_count_;
-            calm_network();
-            remove_steps();
-            join_waits();
-            restore_defaults();
-            has_shrunk = success_count_ > before;
-        }
-        return std::move(best_);
+/// The dearer passes run only when the cheaper ones have nothing left to do.
+void reduce(Trials& trials) {
+    const auto is_short = [&] { return trials.steps().size() <= few_steps; };
+    while (apply(trials, {remove_world_parts, remove_steps, direct_wanderers}) ||
+           apply(trials, {shrink_scripts, unforce, skip_hops, skip_opening, merge_world_parts,
+                          steady_timing, simplify_entities}) ||
+           apply(trials, {simplify_steps}) ||
+           (is_short() && (apply(trials, {remove_step_pairs}) || apply(trials, {rearrange})))) {
     }
+}
 
-private:
-    static void drop_unused_steps(Scenario& scenario, const Outcome& outcome) {
-        for (const std::size_t index : outcome.unused_steps | std::views::reverse) {
-            scenario.steps.erase(scenario.steps.begin() + static_cast<std::ptrdiff_t>(index));
+/// Stops as soon as the network is fixed, since shrinking goes better from there.
+void fix_network(Trials& trials) {
+    const auto is_fixed_after = [&](std::initializer_list<Pass> passes) {
+        if (!has_fixed_network(trials.best())) {
+            apply(trials, passes);
         }
+        return has_fixed_network(trials.best());
+    };
+    if (is_fixed_after({calm_network}) ||
+        is_fixed_after({remove_world_parts, remove_steps, calm_network, spell_out_network})) {
+        return;
     }
-
-    /// Keeps the change if the failure survives it.
-    template <class Change>
-    bool attempt(const Change& change) {
-        if (effort_ >= effort_max) {
-            return false;
-        }
-        Scenario candidate = best_;
-        change(candidate);
-        const Outcome outcome = run(candidate, {.purpose = Purpose::search});
-        effort_ += candidate.steps.size() + outcome.stats.packets + outcome.stats.messages;
-        if (outcome.symptom != symptom_) {
-            return false;
-        }
-        drop_unused_steps(candidate, outcome);
-        best_ = std::move(candidate);
-        ++success_count_;
-        return true;
+    trials.allow_other_seeds(other_seed_count);
+    for (Size before; before != trials.size() && !has_fixed_network(trials.best());) {
+        before = trials.size();
+        is_fixed_after({remove_world_parts, remove_steps, shrink_scripts, calm_network,
+                        spell_out_network});
+        is_fixed_after({merge_world_parts, skip_hops, skip_opening, guess_faults});
     }
+    trials.allow_other_seeds(0);
+}
 
-    void remove_steps() {
-        for (std::size_t length = std::bit_floor(best_.steps.size()); length > 0; length /= 2) {
-            for (std::size_t first = 0; first < best_.steps.size();) {
-                const bool is_removed = attempt([&](Scenario& scenario) {
-                    const auto begin = scenario.steps.begin() + static_cast<std::ptrdiff_t>(first);
-                    const auto count = std::min<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(length),
-                                                                scenario.steps.end() - begin);
-                    scenario.steps.erase(begin, begin + count);
-                });
-                first += is_removed ? 0 : length;
-            }
-        }
-    }
-
-    void join_waits() {
-        std::vector<Step> joined;
-        for (Step& step : best_.steps) {
-            const auto* wait = std::get_if<step::Wait>(&step.what);
-            auto* previous =
-                joined.empty() ? nullptr : std::get_if<step::Wait>(&joined.back().what);
-            if (wait != nullptr && previous != nullptr) {
-                previous->duration += wait->duration;
-            } else {
-                joined.push_back(std::move(step));
-            }
-        }
-        best_.steps = std::move(joined);
-    }
-
-    void calm_network() {
-        for (std::size_t index = 0; index < best_.network.overrides.size();) {
-            const bool is_removed = attempt([&](Scenario& scenario) {
-                scenario.network.overrides.erase(scenario.network.overrides.begin() +
-                                                 static_cast<std::ptrdiff_t>(index));
-            });
-            index += is_removed ? 0 : 1;
-        }
-        for (const auto chance :
-             {&sim::LinkQuality::drop, &sim::LinkQuality::duplicate, &sim::LinkQuality::reorder}) {
-            if (best_.network.quality.*chance != sim::Chance{}) {
-                attempt([&](Scenario& scenario) { scenario.network.quality.*chance = {}; });
-            }
-        }
-        if (best_.network.quality != sim::LinkQuality{}) {
-            attempt([](Scenario& scenario) { scenario.network.quality = {}; });
+/// The seeds below `count` under which the scenario does not fail, up to a few.
+std::vector<std::uint64_t> sparing_seeds(Trials& trials, std::uint64_t count) {
+    constexpr std::size_t enough = 3;
+    std::vector<std::uint64_t> seeds;
+    for (std::uint64_t seed = 0; seed < count && seeds.size() < enough; ++seed) {
+        if (!trials.fails_under(seed)) {
+            seeds.push_back(seed);
         }
     }
+    return seeds;
+}
 
-    void restore_defaults() {
-        for (const auto& option : Config(best_.world.config)) {
-            try {
-                attempt([&](Scenario& scenario) {
-                    scenario.world.config.erase(option.first);
-                    scenario.protocol->check_config(scenario.world.config);
-                });
-            } catch (const InputError&) {
-                continue;  // Another option depends on this one.
-            }
+void guard_against_ties(Trials& trials) {
+    trials.demand(trials.best().seed);
+    for (std::uint64_t seed = 0; seed < guarding_seed_count; ++seed) {
+        if (trials.fails_under(seed)) {
+            trials.demand(seed);
         }
     }
+}
 
-    Scenario best_;
-    std::string symptom_;
-    std::uint64_t effort_ = 0;
-    std::size_t success_count_ = 0;
-};
+Luck shrink_and_judge(Trials& trials) {
+    fix_network(trials);
+    if (!has_fixed_network(trials.best())) {
+        reduce(trials);
+        fix_network(trials);
+    }
+    if (!has_fixed_network(trials.best())) {
+        return Luck::network;
+    }
+    guard_against_ties(trials);
+    // Each round demands one more seed, so shrinking cannot undo the repair.
+    while (true) {
+        reduce(trials);
+        const std::vector<std::uint64_t> seeds = sparing_seeds(trials, shrink_seed_count);
+        if (seeds.empty()) {
+            trials.reseed(0);
+            return Luck::none;
+        }
+        if (std::ranges::none_of(seeds,
+                                 [&](std::uint64_t seed) { return settle_tie(trials, seed); })) {
+            return Luck::seed;
+        }
+        guard_against_ties(trials);
+    }
+}
 
 }  // namespace
+}  // namespace shrinking
+
+ShrinkResult shrink(Scenario scenario, const ShrinkOptions& options) {
+    // An assert changes nothing, and speaks of a story that is about to be cut.
+    std::erase_if(scenario.steps, shrinking::is<step::Assert>);
+    std::string name = std::exchange(scenario.name, {});
+    std::string description = std::exchange(scenario.description, {});
+
+    shrinking::Trials trials(std::move(scenario), options.effort_max);
+    const Luck luck = shrinking::shrink_and_judge(trials);
+    ShrinkResult result{trials.best(), luck, trials.runs(), !trials.is_spent()};
+    result.scenario.name = std::move(name);
+    result.scenario.description = std::move(description);
+    return result;
+}
 
 Scenario shrink(Scenario scenario) {
-    return Shrinker(std::move(scenario)).result();
+    ShrinkResult result = shrink(std::move(scenario), {});
+    result.scenario.description = with_remark(result.scenario.description, result.luck);
+    return std::move(result.scenario);
+}
+
+std::string with_remark(std::string description, Luck luck) {
+    if (luck == Luck::none) {
+        return description;
+    }
+    if (!description.empty()) {
+        description += description.ends_with('.') ? " " : ". ";
+    }
+    return description +
+           (luck == Luck::seed
+                ? "It needs its seed, which breaks ties, orders a cell's reals and steers wanderers."
+                : "It needs its seed: no steps were found that do what the random network does.");
 }
 
 }  // namespace ghostsim::scenarios

@@ -1,11 +1,47 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
+
 #include <ghostsim/scenarios/scenario.hpp>
 
 namespace ghostsim::scenarios {
 
-/// Takes steps, faults and options out of a failing scenario for as long as it fails with the same
-/// symptom. Every step of the result applies, so it can be replayed as it is.
+struct ShrinkOptions {
+    /// Counted in steps, packets and messages, not in time, so that the result is the same on every
+    /// machine.
+    std::uint64_t effort_max = 20'000'000;
+};
+
+/// What a failure needs besides its steps.
+enum class Luck : std::uint8_t {
+    /// The network is fixed, and each of `shrink_seed_count` seeds gives the failure.
+    none,
+    /// The network is fixed, but the seed breaks a tie or steers a wanderer.
+    seed,
+    /// Latency or faults are left to chance.
+    network,
+};
+
+inline constexpr std::uint64_t shrink_seed_count = 100;
+
+struct ShrinkResult {
+    Scenario scenario;
+    Luck luck = Luck::none;
+    std::uint64_t runs = 0;
+    /// False if the effort ran out, so that shrinking the result again may gain more.
+    bool is_complete = true;
+};
+
+/// Makes a failing scenario small for as long as it fails with the same symptom, and turns its luck
+/// into steps. Steps that cannot apply are skipped, as in fuzzing; every step of the result
+/// applies. docs/shrinking.md has the method.
+ShrinkResult shrink(Scenario scenario, const ShrinkOptions& options);
+
+/// The same with the usual effort. If luck remains, the description says so.
 Scenario shrink(Scenario scenario);
+
+/// A reproducer's description, followed by a sentence on the luck that it needs, if any.
+std::string with_remark(std::string description, Luck luck);
 
 }  // namespace ghostsim::scenarios

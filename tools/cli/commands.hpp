@@ -76,6 +76,15 @@ struct ExploreCommand {
     std::string program;
 };
 
+struct ShrinkCommand {
+    std::string input_file;
+    std::string output_file;
+    std::optional<std::uint64_t> effort_millions;
+    scenarios::Overrides overrides;
+    bool is_json = false;
+    std::string program;
+};
+
 struct RenderCommand {
     std::string input_file;
     std::string output_file;
@@ -93,6 +102,7 @@ ExitStatus execute(const RunCommand& command);
 ExitStatus execute(const FuzzCommand& command);
 ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const ExploreCommand& command);
+ExitStatus execute(const ShrinkCommand& command);
 ExitStatus execute(const RenderCommand& command);
 ExitStatus execute(const ListCommand& command);
 

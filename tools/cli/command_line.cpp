@@ -1,0 +1,226 @@
+#include <sstream>
+
+#include <ghostsim/scenarios/fuzz/search.hpp>
+#include <ghostsim/scenarios/report/listing.hpp>
+#include <ghostsim/tools/cli/command_line.hpp>
+#include <ghostsim/tools/cli/console.hpp>
+#include <ghostsim/tools/cli/flags.hpp>
+
+namespace ghostsim::cli {
+namespace {
+
+CLI::App* add_command(CLI::App& parent, RunCommand& command) {
+    CLI::App& app = *parent.add_subcommand("run", "Replay scenarios and check every property");
+    app.add_option("SCENARIO", command.paths, "Files, or folders to search for .json files")
+        ->type_name("")
+        ->required();
+    app.add_option("--trace", command.trace_file, "Keep the trace of one scenario")
+        ->type_name("FILE");
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Decides the network's luck");
+    return app.footer(R"(Examples:
+  ghostsim run scenarios/library/basics/border_crossing.json --set network.drop=0.3
+  ghostsim run scenarios/library --junit results.xml
+  ghostsim run mine.json --mutant MUT-4 --trace mine.jsonl)");
+}
+
+std::vector<std::string> strategy_choices() {
+    return {scenarios::strategy_names.begin(), scenarios::strategy_names.end()};
+}
+
+CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
+    CLI::App& app = *parent.add_subcommand("fuzz", "Generate runs, and save each kind of failure");
+    app.add_option("SCENARIO", command.model_file, "Keep its config and geometry; vary the rest")
+        ->type_name("");
+    add_number(app, "--runs", command.runs, 1, number_max, "Stop after this many runs");
+    add_duration(app, "--time", command.time, "Stop after this long; without --runs, 10s");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    app.add_option("--strategy", command.strategy, "How runs are chosen")
+        ->type_name("NAME")
+        ->check(CLI::IsMember(strategy_choices()))
+        ->capture_default_str();
+    app.add_option("--out", command.out_folder, "Where reproducers go")
+        ->type_name("DIR")
+        ->capture_default_str();
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Decides every run; by default a fresh one");
+    return app.footer(R"(Ctrl-C ends the campaign and keeps what it has found.
+
+Examples:
+  ghostsim fuzz --time 60s
+  ghostsim fuzz --profile stock --runs 5000 --seed 1
+  ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
+}
+
+CLI::App* add_command(CLI::App& parent, MutantsCommand& command) {
+    constexpr std::uint64_t seeds_max = 200;
+    CLI::App& app =
+        *parent.add_subcommand("mutants", "Report what catches each mutant, and how fast");
+    std::vector<std::string> strategies = strategy_choices();
+    strategies.emplace_back("all");
+    app.add_option("--strategy", command.strategies,
+                   "A column of the table; by default mix. Repeatable")
+        ->type_name("NAME")
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(strategies));
+    add_number(app, "--seeds", command.seeds, 1, seeds_max,
+               "Hunts for each mutant and strategy; by default 5");
+    add_number(app, "--runs", command.runs, 1, number_max,
+               "The budget of each hunt; by default 100000");
+    add_number(app, "--shrink", command.shrunk_seeds, 0, seeds_max,
+               "Shrink the finds of this many seeds; by default 1");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    app.add_option("--out", command.out_folder, "Keep the shrunk reproducers there")
+        ->type_name("DIR");
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "The first of the seeds; by default 1");
+    app.get_option("--mutant")->description("Try only this one; see `list mutants`. Repeatable");
+    app.get_option("--profile")->description("Only repaired: one rule is off at a time");
+    return app.footer(R"(Ctrl-C prints the table so far.
+
+Examples:
+  ghostsim mutants
+  ghostsim mutants --mutant MUT-4 --mutant FIX-2 --strategy all --seeds 9
+  ghostsim mutants --seeds 1 --shrink 0 --junit mutants.xml)");
+}
+
+CLI::App* add_command(CLI::App& parent, ExploreCommand& command) {
+    constexpr std::uint64_t bound_max = 1000;
+    CLI::App& app = *parent.add_subcommand("explore", "Try every interleaving in a small world");
+    app.add_option("SCENARIO", command.file, "The world, and the steps to take first")
+        ->type_name("")
+        ->required();
+    add_number(app, "--actions", command.actions, 0, bound_max,
+               "Further actions after the scenario's steps; by default 3");
+    add_number(app, "--timeouts", command.timeouts, 0, bound_max,
+               "Ticks and resends on any one path; by default 12");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    add_size(app, "--memory", command.bytes, "Give up at this much; by default half of all");
+    add_duration(app, "--time", command.time, "Give up after this long");
+    app.add_flag("--no-symmetry", command.has_no_symmetry,
+                 "Try CellApps that are alike one by one");
+    app.add_flag("--no-partial-order", command.has_no_partial_order,
+                 "Try deliveries that commute in every order");
+    app.add_option("--out", command.out_folder, "Where a counterexample goes")
+        ->type_name("DIR")
+        ->capture_default_str();
+    add_formats(app, command.formats);
+    add_overrides(app, command.overrides, "Breaks ties in the steps that need the clock");
+    return app.footer(R"(Ctrl-C ends the search and says how far it was complete.
+
+Examples:
+  ghostsim explore scenarios/library/explore/three_apps.json --actions 4
+  ghostsim explore scenarios/library/explore/three_apps.json --profile stock --actions 5
+  ghostsim explore my_race.json --actions 0 --memory 4GB --time 10min)");
+}
+
+CLI::App* add_command(CLI::App& parent, ShrinkCommand& command) {
+    CLI::App& app = *parent.add_subcommand("shrink", "Make a failing scenario small");
+    app.add_option("SCENARIO", command.input_file, "A scenario that violates a property")
+        ->type_name("")
+        ->required();
+    app.add_option("-o,--output", command.output_file, "The small scenario")
+        ->type_name("FILE")
+        ->required();
+    add_number(app, "--effort", command.effort_millions, 1, 1'000'000,
+               "Stop after this many million packets, messages and steps; by default 20");
+    app.add_flag("--json", command.is_json, "Print the result as JSON");
+    add_overrides(app, command.overrides, "Decides the network's luck");
+    return app.footer(R"(The overrides are written into the result.
+
+Examples:
+  ghostsim shrink mine.json -o small.json
+  ghostsim shrink scenarios/library/basics/border_crossing.json --mutant MUT-7 -o small.json)");
+}
+
+CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
+    CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
+    app.add_option("TRACE_OR_SCENARIO", command.input_file, "A trace from `run`, or a scenario")
+        ->type_name("")
+        ->required();
+    app.add_option("-o,--output", command.output_file, "The picture: .svg, .png or .dot")
+        ->type_name("FILE")
+        ->required();
+    const auto set_view = [&command](const std::string& name) {
+        command.options.view = name == "states" ? traces::View::states : traces::View::sequence;
+    };
+    app.add_option_function<std::string>(
+           "--view", set_view, "Messages between nodes (the default), or the state machine walked")
+        ->type_name("VIEW")
+        ->check(CLI::IsMember({"sequence", "states"}));
+    app.add_option("--entity", command.options.entity, "Draw only what concerns this entity")
+        ->type_name("NAME");
+    add_duration(app, "--from", command.options.from, "Draw nothing before this simulated time");
+    add_duration(app, "--until", command.options.until, "Draw nothing after this simulated time");
+    add_overrides(app, command.overrides, "Decides the network's luck");
+    return app.footer(R"(Examples:
+  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim render mine.jsonl --view states --entity hero -o states.png
+  ghostsim render mine.jsonl --from 8s --until 8.5s -o detail.svg)");
+}
+
+CLI::App* add_command(CLI::App& parent, ListCommand& command) {
+    CLI::App& app = *parent.add_subcommand("list", "List what scenarios and flags can name");
+    app.add_option("WHAT", command.topic)
+        ->type_name("")
+        ->required()
+        ->check(CLI::IsMember(report::list_topics()));
+    app.add_option("--protocol", command.protocol, "Whose mutants, probes or options")
+        ->type_name("NAME");
+    app.add_flag("--json", command.is_json, "Print the list as JSON");
+    return app.footer(R"(Examples:
+  ghostsim list mutants
+  ghostsim list options --json)");
+}
+
+/// CLI11 would take an empty value, as from an unset shell variable, for no option at all.
+void refuse_empty_values(CLI::App& app) {
+    for (CLI::App* const command : app.get_subcommands({})) {
+        for (CLI::Option* const option : command->get_options()) {
+            option->check([](const std::string& value) -> std::string {
+                return value.empty() ? "the value is empty" : "";
+            });
+        }
+    }
+}
+
+}  // namespace
+
+ExitStatus parse_and_execute(int argc, char** argv) {
+    CLI::App app("Replays, fuzzes and draws entity migration between game servers.", "ghostsim");
+    app.set_version_flag("--version", "ghostsim " GHOSTSIM_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(R"(Examples:
+  ghostsim run scenarios/library/basics/border_crossing.json
+  ghostsim fuzz --profile stock --time 10s
+  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim fuzz --help
+
+Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in ghostsim.)");
+
+    std::function<ExitStatus()> chosen = [&] {
+        std::cerr << app.help();
+        return ExitStatus::bad_input;
+    };
+    const auto offer = [&](auto& command) {
+        add_command(app, command)->callback([&] { chosen = [&] { return execute(command); }; });
+    };
+    std::tuple commands{RunCommand{}, FuzzCommand{.program = argv[0]}, ExploreCommand{.program = argv[0]},
+        ShrinkCommand{.program = argv[0]}, MutantsCommand{}, RenderCommand{}, ListCommand{}};
+    std::apply([&](auto&... command) { (offer(command), ...); }, commands);
+    refuse_empty_values(app);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        std::ostringstream answer;
+        app.exit(request, answer);
+        print_result(answer.str());
+        return ExitStatus::pass;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}\nAdd --help to see the usage.", error.what()));
+    }
+    return chosen();
+}
+
+}  // namespace ghostsim::cli
