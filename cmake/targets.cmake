@@ -12,7 +12,18 @@ function(ghostsim_configure target)
     set_target_properties(${target} PROPERTIES
         CXX_EXTENSIONS OFF
         CXX_SCAN_FOR_MODULES OFF
-        COMPILE_WARNING_AS_ERROR ${GHOSTSIM_WARNINGS_AS_ERRORS})
+        COMPILE_WARNING_AS_ERROR ${GHOSTSIM_WARNINGS_AS_ERRORS}
+        UNITY_BUILD_MODE GROUP)
+    # With CMAKE_UNITY_BUILD a folder is compiled as one file, which instantiates each template
+    # once. So no two sources of a folder may use one name for different things.
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(empty|support/main)\\.cpp$")
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME folder)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
     # Fused multiply-add rounds differently from machine to machine, which would change digests.
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers

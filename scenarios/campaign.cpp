@@ -1,70 +1,27 @@
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <map>
 #include <mutex>
+#include <stdexcept>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/scenarios/campaign.hpp>
-#include <ghostsim/scenarios/fuzz/generator.hpp>
-#include <ghostsim/scenarios/runner.hpp>
-#include <ghostsim/scenarios/shrink/shrink.hpp>
+#include <ghostsim/scenarios/campaign/cause.hpp>
+#include <ghostsim/scenarios/campaign/workers.hpp>
 #include <ghostsim/sim/expect.hpp>
+#include <ghostsim/sim/random.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::milliseconds progress_period{200};
-
-/// Shrinking takes a moment each, and nobody reads more.
-constexpr std::size_t failures_max = 20;
-
-/// What a set of runs adds up to, whichever way they were shared out.
-struct Totals {
-    struct Symptom {
-        std::uint64_t first_run = UINT64_MAX;
-        std::uint64_t run_count = 0;
-        Scenario scenario;
-    };
-
-    void add(const Totals& other) {
-        runs += other.runs;
-        failed_runs += other.failed_runs;
-        digest += other.digest;
-        stats.add(other.stats);
-        for (const auto& [name, theirs] : other.symptoms) {
-            Symptom& ours = symptoms[name];
-            ours.run_count += theirs.run_count;
-            if (theirs.first_run < ours.first_run) {
-                ours = {theirs.first_run, ours.run_count, theirs.scenario};
-            }
-        }
+/// A run that still fails with the known causes mended becomes that run, which shows what is new.
+bool is_known(Generator::Run& failed, const KnownFindings& known) {
+    if (!known.symptoms.contains(failed.outcome.symptom) &&
+        (switched_off_in(failed.scenario) & known.causes).any()) {
+        failed.scenario = with_rules_on(std::move(failed.scenario), known.causes);
+        failed.outcome = run(failed.scenario, {.purpose = Purpose::search});
     }
-
-    std::uint64_t runs = 0;
-    std::uint64_t failed_runs = 0;
-    std::uint64_t digest = 0;
-    Stats stats;
-    std::map<std::string, Symptom> symptoms;
-};
-
-/// Calls `work` on each of `jobs` threads, and `wait` on this one until they are done.
-template <class Work, class Wait>
-void in_parallel(unsigned jobs, const Work& work, const Wait& wait) {
-    std::vector<std::future<void>> workers;
-    workers.reserve(jobs);
-    for (unsigned job = 0; job < jobs; ++job) {
-        workers.push_back(std::async(std::launch::async, work));
-    }
-    for (std::future<void>& worker : workers) {
-        while (worker.wait_for(progress_period) != std::future_status::ready) {
-            wait();
-        }
-        worker.get();
-    }
+    return failed.outcome.passed || known.symptoms.contains(failed.outcome.symptom);
 }
 
 class Campaign {
@@ -72,101 +29,75 @@ public:
     explicit Campaign(const CampaignOptions& options)
         : options_(&options),
           generator_(options.overrides, options.model),
-          seed_(options.overrides.seed.value_or(0)),
-          search_(generator_, options.strategy, seed_) {}
+          result_{&generator_.protocol(), options.overrides.seed.value_or(0), options.strategy},
+          search_(generator_, options.strategy, result_.seed),
+          workers_(options.jobs, [this] { return go_on(); }) {
+        for (const std::filesystem::path& file : options.known_files) {
+            load_known(file, generator_.protocol(), result_.known);
+        }
+    }
 
     CampaignResult result() && {
-        in_parallel(options_->jobs, [this] { take_runs(); }, [this] { report_progress(); });
-        const auto elapsed = Clock::now() - start_;
-        return {&generator_.protocol(),
-                seed_,
-                options_->strategy,
-                totals_.runs,
-                totals_.failed_runs,
-                totals_.digest,
-                totals_.stats,
-                shrunk_failures(),
-                elapsed};
+        workers_.for_each(options_->runs.value_or(UINT64_MAX),
+                          [this](std::uint64_t number) { take_run(number); });
+        result_.elapsed = elapsed();
+        result_.failures = triage(
+            samples_, {result_.seed, options_->jobs, options_->stops_at_first,
+                       [this](std::size_t done, std::size_t total) { return go_on(done, total); }});
+        return std::move(result_);
     }
 
 private:
-    void take_runs() {
-        while (!is_stopped_ && (!options_->time || Clock::now() - start_ < *options_->time)) {
-            const std::uint64_t number = next_run_++;
-            if (number >= options_->runs.value_or(UINT64_MAX)) {
-                return;
-            }
-            const Totals one = take_run(number);
-            const std::scoped_lock lock(totals_mutex_);
-            totals_.add(one);
-        }
+    [[nodiscard]] std::chrono::duration<double> elapsed() const {
+        return std::chrono::steady_clock::now() - start_;
     }
 
-    Totals take_run(std::uint64_t number) try {
-        auto [scenario, outcome] = search_.take(number);
-        Totals one{1, outcome.passed ? 0U : 1U, sim::scramble(outcome.digest + number),
-                   std::move(outcome.stats)};
-        if (!outcome.passed) {
-            one.symptoms[outcome.symptom] = {number, 1, std::move(scenario)};
+    void take_run(std::uint64_t number) try {
+        Generator::Run made = search_.take(number);
+        const std::uint64_t digest = made.outcome.digest;
+        const Stats stats = made.outcome.stats;
+        const bool has_failed = !made.outcome.passed;
+        const bool is_new = has_failed && !is_known(made, result_.known);
+        if ((is_new && options_->stops_at_first) ||
+            (options_->time && elapsed() >= *options_->time)) {
+            workers_.stop();
         }
-        return one;
-    } catch (const std::exception& error) {
-        is_stopped_ = true;
+
+        const std::scoped_lock lock(result_mutex_);
+        ++result_.runs;
+        result_.digest += sim::scramble(digest + number);
+        result_.stats.add(stats);
+        if (is_new) {
+            ++result_.failed_runs;
+            // A short run shrinks sooner, and further.
+            const std::size_t length = options_->stops_at_first ? 0 : made.scenario.steps.size();
+            samples_.add(made.outcome.symptom,
+                         {{length, number}, number, std::move(made.scenario)});
+        } else if (has_failed) {
+            ++result_.known_runs;
+        }
+    } catch (const std::logic_error& error) {
         throw std::logic_error(
-            fmt::format("in run {} of seed {}: {}", number, seed_, error.what()));
+            fmt::format("in run {} of seed {}: {}", number, result_.seed, error.what()));
     }
 
-    void report_progress() {
-        std::unique_lock lock(totals_mutex_);
-        const CampaignProgress progress{totals_.runs, totals_.failed_runs, totals_.stats.messages,
-                                        Clock::now() - start_};
+    bool go_on(std::size_t shrunk = 0, std::size_t to_shrink = 0) {
+        std::unique_lock lock(result_mutex_);
+        const CampaignProgress progress{
+            result_.runs, result_.failed_runs, result_.stats.messages, elapsed(), shrunk,
+            to_shrink};
         lock.unlock();
-        if (options_->on_progress && !options_->on_progress(progress)) {
-            is_stopped_ = true;
-        }
-    }
-
-    [[nodiscard]] std::vector<Failure> shrunk_failures() const {
-        std::vector<Failure> failures;
-        failures.reserve(totals_.symptoms.size());
-        for (const auto& [name, symptom] : totals_.symptoms) {
-            failures.push_back({symptom.first_run, symptom.run_count, symptom.scenario});
-        }
-        std::ranges::sort(failures, [](const Failure& left, const Failure& right) {
-            return std::pair(right.run_count, left.first_run) <
-                   std::pair(left.run_count, right.first_run);
-        });
-        failures.resize(std::min(failures.size(), failures_max));
-
-        std::atomic<std::size_t> next = 0;
-        const auto shrink_some = [&] {
-            for (std::size_t index = next++; index < failures.size(); index = next++) {
-                describe(failures[index]);
-            }
-        };
-        in_parallel(options_->jobs, shrink_some, [] {});
-        return failures;
-    }
-
-    void describe(Failure& failure) const {
-        failure.scenario = shrink(failure.scenario);
-        const Outcome outcome = run(failure.scenario);
-        sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
-        failure.violation = outcome.violations.front();
-        failure.scenario.name = fmt::format("{} fails in run {} of seed {}",
-                                            failure.violation.property, failure.first_run, seed_);
-        failure.scenario.description = failure.violation.message;
+        return !options_->on_progress || options_->on_progress(progress);
     }
 
     const CampaignOptions* options_;
     Generator generator_;
-    std::uint64_t seed_;
+    CampaignResult result_;
     Search search_;
-    Clock::time_point start_ = Clock::now();
-    std::atomic<std::uint64_t> next_run_ = 0;
-    std::atomic<bool> is_stopped_ = false;
-    std::mutex totals_mutex_;
-    Totals totals_;
+    Workers workers_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::mutex result_mutex_;
+    Samples samples_;
 };
 
 }  // namespace
@@ -174,6 +105,27 @@ private:
 CampaignResult run_campaign(const CampaignOptions& options) {
     sim::expect(options.runs || options.time, "a campaign has a limit");
     return Campaign(options).result();
+}
+
+KnownFindings known_after(const CampaignResult& result) {
+    KnownFindings known = result.known;
+    std::vector<const Failure*> failures(result.failures.size());
+    std::ranges::transform(result.failures, failures.begin(),
+                           [](const Failure& failure) { return &failure; });
+    // Any one rule of a cause prevents the failure. Listing more would hide what only they cause.
+    std::ranges::stable_sort(failures, {},
+                             [](const Failure* failure) { return failure->cause.count(); });
+    for (const Failure* failure : failures) {
+        if (failure->cause.none()) {
+            known.symptoms.insert(failure->symptoms.begin(), failure->symptoms.end());
+        }
+        for (std::size_t rule = 0; rule < known.causes.size(); ++rule) {
+            if (failure->cause.test(rule) && (known.causes & failure->cause).none()) {
+                known.causes.set(rule);
+            }
+        }
+    }
+    return known;
 }
 
 }  // namespace ghostsim::scenarios

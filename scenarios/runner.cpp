@@ -89,6 +89,16 @@ bool Outcome::violated(std::string_view property) const {
     return std::ranges::find(violations, property, &Violation::property) != violations.end();
 }
 
+Switches switched_off_in(const Scenario& scenario) {
+    Switches off = scenario.mutants;
+    const auto switches = scenario.protocol->switches;
+    for (std::size_t index = 0; scenario.profile == Profile::stock && index < switches.size();
+         ++index) {
+        off[index] = off[index] || switches[index].kind == SwitchKind::repair;
+    }
+    return off;
+}
+
 WorldSpec populated_world(const Scenario& scenario) {
     WorldSpec world = scenario.world;
     sim::Random random(scenario.seed, crowd_stream);

@@ -35,8 +35,9 @@ struct Outcome {
     bool passed = false;
     std::uint64_t digest = 0;
     std::vector<Violation> violations;
-    /// Tells kinds of failure apart: the first property that failed, and the assertion that stopped
-    /// the engine, or else the first message for that entity that was dropped, and after what move.
+    /// Tells kinds of failure apart: the first property that failed and its clause, and the
+    /// assertion that stopped the engine, or else the first message for that entity that was
+    /// dropped, and after what move. Such as "call-once/ran-twice".
     std::string symptom;
     /// A failure that is no violation: a step that could not apply, an assert that did not hold,
     /// or an expected violation that never came.
@@ -51,6 +52,9 @@ struct Outcome {
 
     [[nodiscard]] bool violated(std::string_view property) const;
 };
+
+/// Its mutants, and in the stock profile every repair.
+Switches switched_off_in(const Scenario& scenario);
 
 /// The scenario's world with its crowds turned into entities, which follow the listed ones. The
 /// ids in a run's facts and outcome refer to this world.

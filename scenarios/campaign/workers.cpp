@@ -1,14 +1,11 @@
-#include <chrono>
-#include <future>
-#include <vector>
+#include <algorithm>
 
 #include <ghostsim/scenarios/campaign/workers.hpp>
+#include <ghostsim/sim/parallel.hpp>
 
 namespace ghostsim::scenarios {
 
 void Workers::for_each(std::uint64_t count, const std::function<void(std::uint64_t)>& work) {
-    constexpr std::chrono::milliseconds watch_period{200};
-
     std::atomic<std::uint64_t> next = 0;
     const auto take_turns = [&] {
         try {
@@ -26,18 +23,11 @@ void Workers::for_each(std::uint64_t count, const std::function<void(std::uint64
         }
     };
 
-    std::vector<std::future<void>> threads;
-    for (unsigned job = 0; job < jobs_ && job < count; ++job) {
-        threads.push_back(std::async(std::launch::async, take_turns));
-    }
-    for (std::future<void>& thread : threads) {
-        while (thread.wait_for(watch_period) != std::future_status::ready) {
-            if (!go_on_()) {
-                stop();
-            }
+    sim::in_parallel(static_cast<unsigned>(std::min<std::uint64_t>(jobs_, count)), take_turns, [&] {
+        if (!go_on_()) {
+            stop();
         }
-        thread.get();
-    }
+    });
 }
 
 }  // namespace ghostsim::scenarios

@@ -176,7 +176,7 @@ private:
     std::uint32_t line_ = 1;
 };
 
-Document::Document(std::string_view text, std::string_view source) {
+Document::Document(std::string_view text, std::string_view source, std::string_view kind) {
     // The parser would take a zero byte for the end, and ignore the rest.
     if (text.find('\0') != std::string_view::npos) {
         throw InputError(
@@ -184,7 +184,7 @@ Document::Document(std::string_view text, std::string_view source) {
     }
     Builder(*this, add_value(nullptr, add_origin(std::string(source))), text).parse();
     if (!root().is(Kind::object)) {
-        root().fail_type("a scenario, which is an object");
+        root().fail_type(fmt::format("{}, which is an object", kind));
     }
 }
 

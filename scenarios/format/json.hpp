@@ -65,11 +65,12 @@ struct Json {
     [[nodiscard]] std::string compact() const;
 };
 
-/// A scenario's JSON, with the command line's changes.
+/// A file's JSON, with the command line's changes.
 class Document {
 public:
-    /// Throws InputError on bad syntax, a duplicate key, or an absurd size.
-    Document(std::string_view text, std::string_view source);
+    /// Throws InputError on bad syntax, a duplicate key, or an absurd size. `kind` is what the
+    /// file should be, such as "a scenario".
+    Document(std::string_view text, std::string_view source, std::string_view kind);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
 

@@ -1,8 +1,4 @@
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
 #include <fmt/core.h>
 
@@ -10,6 +6,7 @@
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/file_parts.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
 #include <ghostsim/scenarios/format/references.hpp>
@@ -19,29 +16,6 @@
 namespace ghostsim::scenarios {
 namespace format {
 namespace {
-
-std::string read_file(const std::filesystem::path& file) {
-    std::error_code ignored;
-    if (std::filesystem::is_directory(file, ignored)) {
-        throw InputError(fmt::format("{}: this is a folder, not a scenario file", file.string()));
-    }
-    std::ifstream stream(file, std::ios::binary);
-    std::string text;
-    std::array<char, 4096> block{};
-    while (stream) {
-        stream.read(block.data(), block.size());
-        text.append(block.data(), stream.gcount());
-        if (text.size() > file_megabytes_max << 20U) {
-            throw InputError(fmt::format("{}: the file is larger than {} MB", file.string(),
-                                         file_megabytes_max));
-        }
-    }
-    if (!stream.eof()) {
-        const std::string cause = std::generic_category().message(errno);
-        throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), cause));
-    }
-    return text;
-}
 
 void apply(const Overrides& overrides, Document& document) {
     for (const std::string& setting : overrides.settings) {
@@ -64,13 +38,6 @@ void apply(const Overrides& overrides, Document& document) {
     }
 }
 
-void check_version(const Json& json) {
-    if (read_signed(json, 1, INT32_MAX) > format_version) {
-        json.fail(fmt::format("format {} is newer than this version of ghostsim, which reads {}",
-                              json.scalar, format_version));
-    }
-}
-
 const Protocol& read_protocol(const Json* json) {
     if (json == nullptr) {
         return *all_protocols().front();
@@ -82,19 +49,6 @@ const Protocol& read_protocol(const Json* json) {
                                hint(json->text(), names_of(all_protocols(), &Protocol::name))));
     }
     return **found;
-}
-
-std::size_t read_mutant(const Json& json, const Protocol& protocol) {
-    const std::string name = folded(json.text());
-    std::vector<std::string_view> spellings;
-    for (std::size_t index = 0; index < protocol.switches.size(); ++index) {
-        const SwitchInfo& info = protocol.switches[index];
-        if (name == folded(info.mutant) || name == folded(info.id)) {
-            return index;
-        }
-        spellings.insert(spellings.end(), {info.mutant, info.id});
-    }
-    fail_unknown(json, "mutant", json.text(), spellings);
 }
 
 std::string read_expected_violation(const Json& json) {
@@ -136,10 +90,7 @@ std::string read_note(const Json& root, std::string_view key) {
 }
 
 Scenario read_scenario(const Json& root) {
-    // The version comes first: a newer format explains any key that we do not know.
-    if (const Json* version = root.find("format")) {
-        check_version(*version);
-    }
+    check_version(root);
     allow_keys(root, {"format", "name", "description", "$schema", "protocol", "profile", "mutants",
                       "seed", "config", "network", "placement", "spaces", "apps", "entities",
                       "crowd", "steps", "expect", "explore"});
@@ -191,7 +142,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
 
 Scenario parse_scenario(std::string_view text, std::string_view source,
                         const Overrides& overrides) {
-    format::Document document(text, source);
+    format::Document document(text, source, "a scenario");
     format::apply(overrides, document);
     Scenario scenario = format::read_scenario(document.root());
     for (const std::string& mutant : overrides.mutants) {

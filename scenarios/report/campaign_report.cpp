@@ -1,5 +1,4 @@
 #include <cstddef>
-#include <map>
 #include <ostream>
 
 #include <fmt/format.h>
@@ -13,7 +12,10 @@ Verdict CampaignReport::verdict() const {
     if (result.failed_runs > 0) {
         return Verdict::fail;
     }
-    return was_interrupted || result.runs == 0 ? Verdict::inconclusive : Verdict::pass;
+    if (was_interrupted || result.runs == 0) {
+        return Verdict::inconclusive;
+    }
+    return requires_probes && !unreached_probes().empty() ? Verdict::fail : Verdict::pass;
 }
 
 std::uint64_t CampaignReport::migrations() const {
@@ -34,15 +36,11 @@ std::vector<std::string_view> CampaignReport::unreached_probes() const {
 std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
                                           const std::filesystem::path& folder) {
     std::vector<std::string> paths;
-    std::map<std::string, int> uses;
     for (const scenarios::Failure& failure : result.failures) {
         // The seed keeps a campaign from overwriting what an earlier one found.
-        std::string name = fmt::format("{}-seed{}-run{}", failure.violation.property, result.seed,
-                                       failure.first_run);
-        if (const int use = ++uses[name]; use > 1) {
-            name += fmt::format("-{}", use);
-        }
-        const std::filesystem::path file = folder / (name + ".json");
+        const std::filesystem::path file =
+            folder / fmt::format("{}-seed{}-run{}.json", failure.violation.property, result.seed,
+                                 failure.run);
         traces::write_file(
             file, [&](std::ostream& out) { out << scenarios::format_scenario(failure.scenario); });
         paths.push_back(file.string());

@@ -15,6 +15,8 @@ namespace ghostsim::report {
 struct CampaignReport {
     scenarios::CampaignResult result;
     bool was_interrupted = false;
+    /// Whether a probe that was never reached fails the campaign.
+    bool requires_probes = false;
     /// Where each of the result's failures was saved.
     std::vector<std::string> reproducers;
 

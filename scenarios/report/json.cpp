@@ -1,9 +1,11 @@
 #include <cstddef>
 #include <utility>
 
+#include <ghostsim/scenarios/campaign/cause.hpp>
 #include <ghostsim/scenarios/report/json.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
+#include <ghostsim/scenarios/shrink/size.hpp>
 
 namespace ghostsim::report {
 namespace {
@@ -117,6 +119,7 @@ std::string campaign_json(const CampaignReport& report) {
     const scenarios::CampaignResult& result = report.result;
     Json stats{{"runs", result.runs},
                {"failed_runs", result.failed_runs},
+               {"known_runs", result.known_runs},
                {"migrations", report.migrations()}};
     stats.update(stats_json(result.stats));
 
@@ -126,8 +129,13 @@ std::string campaign_json(const CampaignReport& report) {
         failures.push_back({{"property", failure.violation.property},
                             {"scenario", report.reproducers.at(index)},
                             {"message", failure.violation.message},
-                            {"first_run", failure.first_run},
-                            {"runs", failure.run_count}});
+                            {"cause", scenarios::ids_in(failure.cause, *result.protocol)},
+                            {"symptoms", failure.symptoms},
+                            {"runs", failure.run_count},
+                            {"run", failure.run},
+                            {"steps", failure.scenario.steps.size()},
+                            {"actions", count_actions(failure.scenario)},
+                            {"fully_shrunk", failure.is_fully_shrunk}});
     }
     return json_line({{"verdict", name_of(report.verdict())},
                       {"seed", result.seed},

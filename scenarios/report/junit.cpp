@@ -3,9 +3,11 @@
 #include <ostream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/campaign/cause.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -85,7 +87,10 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
     std::vector<TestCase> cases;
     for (std::size_t index = 0; index < result.failures.size(); ++index) {
         const Violation& violation = result.failures[index].violation;
-        cases.push_back({.name = violation.property,
+        const auto cause = scenarios::ids_in(result.failures[index].cause, *result.protocol);
+        cases.push_back({.name = cause.empty() ? violation.property
+                                               : fmt::format("{} without {}", violation.property,
+                                                             fmt::join(cause, " and ")),
                          .group = group,
                          .status = Status::failed,
                          .type = violation.property,
@@ -95,11 +100,19 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
     }
     const bool is_inconclusive = report.verdict() == Verdict::inconclusive;
     for (const properties::PropertyInfo& property : properties::all_properties) {
-        if (std::ranges::find(cases, property.name, &TestCase::name) == cases.end()) {
+        if (std::ranges::find(cases, property.name, &TestCase::type) == cases.end()) {
             cases.push_back({.name = std::string(property.name),
                              .group = group,
                              .status = is_inconclusive ? Status::skipped : Status::passed,
                              .message = is_inconclusive ? "The campaign was cut short" : ""});
+        }
+    }
+    if (report.requires_probes) {
+        TestCase& probes = cases.emplace_back(TestCase{"every probe is reached", group});
+        if (const auto unreached = report.unreached_probes(); !unreached.empty()) {
+            probes.status = is_inconclusive ? Status::skipped : Status::failed;
+            probes.type = "unreached-probes";
+            probes.message = fmt::format("Never reached: {}", fmt::join(unreached, ", "));
         }
     }
     return cases;

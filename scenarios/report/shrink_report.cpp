@@ -62,14 +62,15 @@ std::string shrink_text(const scenarios::ShrunkFile& shrunk, std::string_view pr
         add_line("The effort ran out. Shrink the result again, or raise --effort.");
     }
     if (shrunk.before.expected_violation && !after.scenario.expected_violation) {
-        add_line(fmt::format("The input expects {} to fail, which holds; the result has no `expect`.",
-                             *shrunk.before.expected_violation));
+        add_line(
+            fmt::format("The input expects {} to fail, which holds; the result has no `expect`.",
+                        *shrunk.before.expected_violation));
     }
     if (shrunk.backup) {
         add_line(fmt::format("The input is kept as {}", shrunk.backup->string()));
     }
-    add_line(fmt::format("Replay: {} run {}", shell_word(program),
-                         shell_word(shrunk.output.string())));
+    add_line(
+        fmt::format("Replay: {} run {}", shell_word(program), shell_word(shrunk.output.string())));
     return text;
 }
 

@@ -3,12 +3,12 @@
 #include <functional>
 #include <map>
 #include <ostream>
-#include <variant>
 
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/survey_report.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
+#include <ghostsim/scenarios/shrink/size.hpp>
 #include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::report {
@@ -114,22 +114,13 @@ std::optional<std::uint64_t> median_runs(std::span<const Hunt> hunts) {
     return median == endless ? std::nullopt : std::optional(median);
 }
 
-ScenarioSize size_of(const scenarios::Scenario& scenario) {
-    const auto is_action = [](const scenarios::Step& step) {
-        return std::holds_alternative<Action>(step.what);
-    };
-    return {scenario.steps.size(),
-            static_cast<std::size_t>(std::ranges::count_if(scenario.steps, is_action))};
-}
-
 std::optional<ScenarioSize> shrunk_size(const MutantRecord& mutant) {
     std::vector<std::size_t> steps;
     std::vector<std::size_t> actions;
     for (const Hunt& hunt : mutant.hunts.front()) {
         if (hunt.reproducer) {
-            const ScenarioSize size = size_of(*hunt.reproducer);
-            steps.push_back(size.steps);
-            actions.push_back(size.actions);
+            steps.push_back(hunt.reproducer->steps.size());
+            actions.push_back(count_actions(*hunt.reproducer));
         }
     }
     if (steps.empty()) {

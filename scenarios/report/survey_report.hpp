@@ -42,8 +42,6 @@ struct ScenarioSize {
     std::size_t actions = 0;
 };
 
-ScenarioSize size_of(const scenarios::Scenario& scenario);
-
 /// The medians over the mutant's reproducers, if it has any.
 std::optional<ScenarioSize> shrunk_size(const scenarios::MutantRecord& mutant);
 

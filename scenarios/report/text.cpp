@@ -8,6 +8,8 @@
 #include <fmt/ranges.h>
 
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/campaign/cause.hpp>
+#include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/traces/sentence.hpp>
@@ -132,13 +134,25 @@ std::string per_second(std::uint64_t count, std::chrono::duration<double> elapse
     return fmt::format("{}", fmt::group_digits(static_cast<std::uint64_t>(std::llround(rate))));
 }
 
+std::string cause_text(const scenarios::Failure& failure) {
+    std::string text;
+    for (const SwitchInfo* rule : scenarios::rules_in(failure.cause, *failure.scenario.protocol)) {
+        text +=
+            line("  {:<7} {} is off: {}", text.empty() ? "Cause:" : "and", rule->id, rule->summary);
+    }
+    return text.empty() ? line("  Cause:  unknown; it fails with every guard and repair on") : text;
+}
+
 std::string failure_text(const scenarios::Failure& failure, const std::string& file,
                          std::string_view program) {
-    return violation_text(failure.violation) +
-           line("  Seen in {}, first in run {}; the reproducer has {}.",
-                counted(failure.run_count, "run"), failure.first_run,
-                counted(failure.scenario.steps.size(), "step")) +
-           next_steps_text(file, program);
+    std::string text =
+        violation_text(failure.violation) + cause_text(failure) +
+        line("  Seen:   in {}, as {}", counted(failure.run_count, "run"),
+             fmt::join(failure.symptoms, "; ")) +
+        line("  Shrunk: from run {} to {}{}", failure.run,
+             counted(failure.scenario.steps.size(), "step"),
+             failure.is_fully_shrunk ? "" : "; cut short, so `shrink` may gain more");
+    return text + next_steps_text(file, program);
 }
 
 std::string probes_text(const CampaignReport& report) {
@@ -154,14 +168,26 @@ std::string probes_text(const CampaignReport& report) {
 std::string verdict_text(const CampaignReport& report) {
     const scenarios::CampaignResult& result = report.result;
     const std::string runs = counted(result.runs, "run");
-    if (report.verdict() == Verdict::fail) {
-        return line("FAIL: {} of {} failed; {} saved", fmt::group_digits(result.failed_runs), runs,
+    const std::string known =
+        result.known_runs == 0
+            ? ""
+            : fmt::format("; {} failed in known ways", fmt::group_digits(result.known_runs));
+    if (result.failed_runs > 0) {
+        return line("FAIL: {} of {} failed{}; {} saved", fmt::group_digits(result.failed_runs),
+                    runs, known.empty() ? "" : " in new ways" + known,
                     counted(result.failures.size(), "reproducer"));
     }
-    if (report.verdict() == Verdict::inconclusive) {
-        return line("INCONCLUSIVE: stopped after {}, with no violation so far", runs);
+    if (report.verdict() == Verdict::fail) {
+        return line("FAIL: {} never reached in {}{}",
+                    counted(report.unreached_probes().size(), "probe"), runs, known);
     }
-    return line("PASS: all {} properties hold in {}", properties::all_properties.size(), runs);
+    if (report.verdict() == Verdict::inconclusive) {
+        return line("INCONCLUSIVE: stopped after {}, with no {}violation so far{}", runs,
+                    known.empty() ? "" : "new ", known);
+    }
+    return known.empty()
+               ? line("PASS: all {} properties hold in {}", properties::all_properties.size(), runs)
+               : line("PASS: nothing new in {}{}", runs, known);
 }
 
 }  // namespace
@@ -212,6 +238,10 @@ std::string brief_text(const Replay& replay) {
 }
 
 std::string progress_text(const scenarios::CampaignProgress& progress) {
+    if (progress.to_shrink > 0) {
+        return fmt::format("{:.0f} s: shrinking, {} of {} done", progress.elapsed.count(),
+                           progress.shrunk, progress.to_shrink);
+    }
     return fmt::format("{:.0f} s: {}, {} failed, {} work messages/s", progress.elapsed.count(),
                        counted(progress.runs, "run"), fmt::group_digits(progress.failed_runs),
                        per_second(progress.messages, progress.elapsed));

@@ -4,6 +4,7 @@
 
 #include <ghostsim/model/overloaded.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
+#include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/sim/simulation.hpp>
 
 namespace ghostsim::scenarios {
@@ -22,16 +23,6 @@ constexpr Duration rest_check_period_max = 100ms;
 /// The first step begins at a multiple of this, so that its place within a tick does not depend on
 /// how long set-up took.
 constexpr Duration start_alignment = 200ms;
-
-Switches switched_off_in(const Scenario& scenario) {
-    Switches off = scenario.mutants;
-    const auto switches = scenario.protocol->switches;
-    for (std::size_t index = 0; scenario.profile == Profile::stock && index < switches.size();
-         ++index) {
-        off[index] = off[index] || switches[index].kind == SwitchKind::repair;
-    }
-    return off;
-}
 
 /// Each resend joins a forwarding loop, so two minutes of one would cost millions of messages.
 class LoopWatch {

@@ -76,12 +76,20 @@ Tally::History& Tally::history_of(EntityId entity) {
 }
 
 std::string Tally::symptom_of(const Violation& violation) const {
-    if (!failed_rule_.empty() || index_of(violation.entity) >= histories_.size()) {
-        return fmt::format("{} {}", violation.property, failed_rule_);
+    std::string symptom = fmt::format("{}/{}", violation.property, violation.clause);
+    if (!failed_rule_.empty()) {
+        return fmt::format("{} at {}", symptom, failed_rule_);
     }
-    const History& history = histories_[index_of(violation.entity)];
-    return fmt::format("{} {} {}", violation.property, history.first_discarded,
-                       history.move_before_discard);
+    if (index_of(violation.entity) < histories_.size()) {
+        const History& history = histories_[index_of(violation.entity)];
+        if (!history.first_discarded.empty()) {
+            symptom += fmt::format(" with {} dropped", history.first_discarded);
+        }
+        if (!history.move_before_discard.empty()) {
+            symptom += fmt::format(" after {}", history.move_before_discard);
+        }
+    }
+    return symptom;
 }
 
 }  // namespace ghostsim::scenarios

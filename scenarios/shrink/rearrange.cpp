@@ -98,9 +98,9 @@ private:
         }
         const auto entity = id_at<EntityId>(random_->below(scenario_->world.entities.size()));
         const NodeId app = any_app();
-        (*steps_)[*index] = {random_->pick(
-            std::array<Action, 3>{action::Offload{entity, app}, action::Ghost{entity, app},
-                                  action::Unghost{entity, app}})};
+        (*steps_)[*index] = {random_->pick(std::array<Action, 3>{action::Offload{entity, app},
+                                                                 action::Ghost{entity, app},
+                                                                 action::Unghost{entity, app}})};
     }
 
     Scenario* scenario_;
@@ -133,8 +133,8 @@ void rearrange(Trials& trials) {
         }
         if (std::optional<Scenario> failing = trials.reproduce(next)) {
             here = std::move(*failing);
-            const bool is_shorter = count_actions(here) < start.actions ||
-                                    here.steps.size() < trials.steps().size();
+            const bool is_shorter =
+                count_actions(here) < start.actions || here.steps.size() < trials.steps().size();
             if (is_shorter && trials.offer(here)) {
                 return;
             }

@@ -11,7 +11,6 @@ namespace ghostsim::scenarios::shrinking {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = sim::PacketFault::Kind;
 
 constexpr Duration plain_latency = 1ms;
 constexpr std::size_t guesses_max = 1500;
@@ -44,8 +43,8 @@ void replace_slow_link(Trials& trials, std::size_t index) {
     std::vector<Step> stand_ins{{step::Hold{slow.links}}};
     for (const Duration latency : likely_latencies(slow.quality)) {
         if (const Duration lag = latency - trials.best().network.quality.latency_min; lag > 0ms) {
-            stand_ins.push_back(
-                {sim::PacketFault{Kind::delay, slow.links, 0, sim::PacketFault::all, lag}});
+            stand_ins.push_back({sim::PacketFault{sim::PacketFault::Kind::delay, slow.links, 0,
+                                                  sim::PacketFault::all, lag}});
         }
     }
     for (const Step& stand_in : stand_ins) {
@@ -76,15 +75,15 @@ Step any_fault_for(const Recording::Passage& passage, sim::Random& random) {
         case 0:
             return {step::Hold{links}};
         case 1:
-            return {sim::PacketFault{Kind::duplicate, links, passage.kind}};
+            return {sim::PacketFault{sim::PacketFault::Kind::duplicate, links, passage.kind}};
         case 2:
-            return {sim::PacketFault{Kind::drop, only({passage.link.to, passage.link.from}), 0,
-                                     count}};
+            return {sim::PacketFault{sim::PacketFault::Kind::drop,
+                                     only({passage.link.to, passage.link.from}), 0, count}};
         case 3:
-            return {sim::PacketFault{Kind::drop, links, passage.kind, count}};
+            return {sim::PacketFault{sim::PacketFault::Kind::drop, links, passage.kind, count}};
         default:
             return {sim::PacketFault{
-                Kind::delay, links, passage.kind, count,
+                sim::PacketFault::Kind::delay, links, passage.kind, count,
                 random.pick(std::array<Duration, 6>{5ms, 20ms, 50ms, 100ms, 300ms, 1s})}};
     }
 }
@@ -176,7 +175,8 @@ void direct_wanderers(Trials& trials) {
         if (entity.wander_speed == 0) {
             continue;
         }
-        for (const CellSpec& cell : std::vector(trials.world().spaces[index_of(entity.space)].cells)) {
+        for (const CellSpec& cell :
+             std::vector(trials.world().spaces[index_of(entity.space)].cells)) {
             if (trials.attempt([&](Scenario& scenario) {
                     scenario.world.entities[index].wander_speed = 0;
                     insert_at(scenario.steps, 0,

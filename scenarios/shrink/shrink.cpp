@@ -57,8 +57,8 @@ void fix_network(Trials& trials) {
     trials.allow_other_seeds(other_seed_count);
     for (Size before; before != trials.size() && !has_fixed_network(trials.best());) {
         before = trials.size();
-        is_fixed_after({remove_world_parts, remove_steps, shrink_scripts, calm_network,
-                        spell_out_network});
+        is_fixed_after(
+            {remove_world_parts, remove_steps, shrink_scripts, calm_network, spell_out_network});
         is_fixed_after({merge_world_parts, skip_hops, skip_opening, guess_faults});
     }
     trials.allow_other_seeds(0);
@@ -120,7 +120,7 @@ ShrinkResult shrink(Scenario scenario, const ShrinkOptions& options) {
     std::string name = std::exchange(scenario.name, {});
     std::string description = std::exchange(scenario.description, {});
 
-    shrinking::Trials trials(std::move(scenario), options.effort_max);
+    shrinking::Trials trials(std::move(scenario), options);
     const Luck luck = shrinking::shrink_and_judge(trials);
     ShrinkResult result{trials.best(), luck, trials.runs(), !trials.is_spent()};
     result.scenario.name = std::move(name);
@@ -143,7 +143,8 @@ std::string with_remark(std::string description, Luck luck) {
     }
     return description +
            (luck == Luck::seed
-                ? "It needs its seed, which breaks ties, orders a cell's reals and steers wanderers."
+                ? "It needs its seed, which breaks ties, orders a cell's reals and steers "
+                  "wanderers."
                 : "It needs its seed: no steps were found that do what the random network does.");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include <ghostsim/scenarios/scenario.hpp>
@@ -11,6 +12,8 @@ struct ShrinkOptions {
     /// Counted in steps, packets and messages, not in time, so that the result is the same on every
     /// machine.
     std::uint64_t effort_max = 20'000'000;
+    /// Asked before each candidate, if it is set. True ends shrinking with the best so far.
+    std::function<bool()> should_stop;
 };
 
 /// What a failure needs besides its steps.
@@ -29,7 +32,7 @@ struct ShrinkResult {
     Scenario scenario;
     Luck luck = Luck::none;
     std::uint64_t runs = 0;
-    /// False if the effort ran out, so that shrinking the result again may gain more.
+    /// False if it was cut short, so that shrinking the result again may gain more.
     bool is_complete = true;
 };
 

@@ -28,8 +28,8 @@ std::vector<sim::PacketFault> faults_of(const Recording::Passage& passage,
     return faults;
 }
 
-/// Writes the steps while they run, since only the run can tell how many deliveries a message takes:
-/// each of them flushes the sender, which cuts its bundles differently.
+/// Writes the steps while they run, since only the run can tell how many deliveries a message
+/// takes: each of them flushes the sender, which cuts its bundles differently.
 class DeliveryWriter final : public Improviser {
 public:
     DeliveryWriter(Scenario& scenario, const Recording& recording, const sim::LinkSet& links)
@@ -54,7 +54,8 @@ public:
 
 private:
     bool advance() {
-        if (owed_[awaited_] > 0 && std::exchange(owed_before_, owed_[awaited_]) != owed_[awaited_]) {
+        if (owed_[awaited_] > 0 &&
+            std::exchange(owed_before_, owed_[awaited_]) != owed_[awaited_]) {
             steps_->push_back({step::Deliver{only(awaited_), 1}});
             return true;
         }

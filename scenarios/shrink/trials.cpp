@@ -26,7 +26,7 @@ std::optional<Scenario> parsed(const std::string& text) {
 
 }  // namespace
 
-Trials::Trials(Scenario scenario, std::uint64_t effort_max) : effort_max_(effort_max) {
+Trials::Trials(Scenario scenario, ShrinkOptions options) : options_(std::move(options)) {
     const Outcome outcome = play(scenario);
     if (scenario.expected_violation && !outcome.violated(*scenario.expected_violation)) {
         scenario.expected_violation.reset();

@@ -10,6 +10,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/scenarios/shrink/size.hpp>
 
 namespace ghostsim::scenarios::shrinking {
@@ -18,7 +19,7 @@ namespace ghostsim::scenarios::shrinking {
 class Trials {
 public:
     /// The scenario must violate a property.
-    Trials(Scenario scenario, std::uint64_t effort_max);
+    Trials(Scenario scenario, ShrinkOptions options);
 
     /// As its file would load, and every step of it applies. References into it last until the next
     /// candidate is kept.
@@ -76,7 +77,9 @@ public:
 
     void spend(std::uint64_t effort) { effort_ += effort; }
     [[nodiscard]] std::uint64_t effort() const { return effort_; }
-    [[nodiscard]] bool is_spent() const { return effort_ >= effort_max_; }
+    [[nodiscard]] bool is_spent() const {
+        return effort_ >= options_.effort_max || (options_.should_stop && options_.should_stop());
+    }
     [[nodiscard]] std::uint64_t runs() const { return runs_; }
 
 private:
@@ -95,7 +98,7 @@ private:
     std::uint64_t other_seed_count_ = 0;
     /// Hashes of the texts of candidates that came to nothing. Passes often propose one again.
     boost::unordered_flat_set<std::uint64_t> useless_;
-    std::uint64_t effort_max_;
+    ShrinkOptions options_;
     std::uint64_t effort_ = 0;
     std::uint64_t runs_ = 0;
 };

@@ -252,7 +252,7 @@ TEST_CASE("a pattern matches on the fields that it has, under their own keys") {
 
 // Refusals
 
-struct Refusal {
+struct BadInput {
     std::string input;
     std::string_view message;
 };
@@ -268,8 +268,8 @@ std::string refusal_of(const Load& load) {
 }
 
 void check_refusals(std::string_view before, std::string_view after,
-                    const std::vector<Refusal>& refusals) {
-    for (const Refusal& refusal : refusals) {
+                    const std::vector<BadInput>& refusals) {
+    for (const BadInput& refusal : refusals) {
         const std::string text = std::string(before) + refusal.input + std::string(after);
         const std::string message = refusal_of([&] { parse(text); });
         CAPTURE(refusal.input.substr(0, 200), refusal.message, message);

@@ -29,7 +29,7 @@ struct Record {
     friend bool operator==(const Record&, const Record&) = default;
 };
 
-class Counter {
+class PrivateCount {
 public:
     void raise() { ++count_; }
     [[nodiscard]] unsigned count() const { return count_; }
@@ -112,7 +112,7 @@ TEST_CASE("what is written reads back") {
     CHECK(*round_trip(std::make_shared<const Record>(full_record())) == full_record());
     CHECK_FALSE(round_trip(std::shared_ptr<const Record>()));
 
-    Counter counter;
+    PrivateCount counter;
     counter.raise();
     CHECK(round_trip(counter).count() == 1);
 }

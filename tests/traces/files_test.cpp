@@ -81,7 +81,8 @@ TEST_CASE("every field of every event survives a trace file") {
     for (const EventInfo& info : all_events()) {
         trace.facts.push_back(with_every_field(info));
     }
-    trace.violations.push_back({"single-real", EntityId{0}, NodeId{1}, Time(9), "two", {"x", "y"}});
+    trace.violations.push_back(
+        {"single-real", {}, EntityId{0}, NodeId{1}, Time(9), "two", {"x", "y"}});
 
     const Trace read = read_trace(Scratch().file("t.jsonl", text_of(trace)));
     CHECK(read.names == trace.names);

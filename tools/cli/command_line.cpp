@@ -39,6 +39,16 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
         ->type_name("NAME")
         ->check(CLI::IsMember(strategy_choices()))
         ->capture_default_str();
+    app.add_flag("--stop-at-first", command.is_stopping_at_first, "Stop at the first new failure");
+    app.add_option("--known", command.known_files,
+                   "Count, but pass, the failures listed there. Repeatable")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    app.add_option("--save-known", command.save_known_file,
+                   "List what was known and what was found")
+        ->type_name("FILE");
+    app.add_flag("--require-probes", command.is_requiring_probes,
+                 "Fail if a probe is never reached");
     app.add_option("--out", command.out_folder, "Where reproducers go")
         ->type_name("DIR")
         ->capture_default_str();
@@ -49,6 +59,7 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
 Examples:
   ghostsim fuzz --time 60s
   ghostsim fuzz --profile stock --runs 5000 --seed 1
+  ghostsim fuzz --profile stock --known scenarios/findings/known.jsonc
   ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
 }
 
@@ -205,8 +216,13 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
     const auto offer = [&](auto& command) {
         add_command(app, command)->callback([&] { chosen = [&] { return execute(command); }; });
     };
-    std::tuple commands{RunCommand{}, FuzzCommand{.program = argv[0]}, ExploreCommand{.program = argv[0]},
-        ShrinkCommand{.program = argv[0]}, MutantsCommand{}, RenderCommand{}, ListCommand{}};
+    std::tuple commands{RunCommand{},
+                        FuzzCommand{.program = argv[0]},
+                        ExploreCommand{.program = argv[0]},
+                        ShrinkCommand{.program = argv[0]},
+                        MutantsCommand{},
+                        RenderCommand{},
+                        ListCommand{}};
     std::apply([&](auto&... command) { (offer(command), ...); }, commands);
     refuse_empty_values(app);
 

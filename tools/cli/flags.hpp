@@ -21,8 +21,9 @@ inline constexpr std::uint64_t jobs_max = 1024;
 inline constexpr std::uint64_t number_max = std::numeric_limits<std::uint64_t>::max();
 
 // CLI11's own conversion would read "010" as 8, and "-1" as the greatest number.
-inline CLI::Option* add_number(CLI::App& app, const std::string& flag, std::optional<std::uint64_t>& value,
-                        std::uint64_t least, std::uint64_t most, const std::string& help) {
+inline CLI::Option* add_number(CLI::App& app, const std::string& flag,
+                               std::optional<std::uint64_t>& value, std::uint64_t least,
+                               std::uint64_t most, const std::string& help) {
     const auto parse = [flag, &value, least, most](const std::string& text) {
         std::uint64_t number = 0;
         const char* const last = text.data() + text.size();
@@ -38,7 +39,8 @@ inline CLI::Option* add_number(CLI::App& app, const std::string& flag, std::opti
 
 using Unit = std::pair<std::string_view, double>;
 
-inline std::optional<std::int64_t> parse_amount(const std::string& text, std::span<const Unit> units) {
+inline std::optional<std::int64_t> parse_amount(const std::string& text,
+                                                std::span<const Unit> units) {
     constexpr double amount_max = 1e15;
     double amount = -1;
     const char* const last = text.data() + text.size();
@@ -62,7 +64,7 @@ inline Duration parse_duration(const std::string& flag, const std::string& text)
 }
 
 inline void add_duration(CLI::App& app, const std::string& flag, std::optional<Duration>& value,
-                  const std::string& help) {
+                         const std::string& help) {
     const auto parse = [flag, &value](const std::string& text) {
         value = parse_duration(flag, text);
     };
@@ -80,12 +82,13 @@ inline std::uint64_t parse_size(const std::string& flag, const std::string& text
 }
 
 inline void add_size(CLI::App& app, const std::string& flag, std::optional<std::uint64_t>& value,
-              const std::string& help) {
+                     const std::string& help) {
     const auto parse = [flag, &value](const std::string& text) { value = parse_size(flag, text); };
     app.add_option_function<std::string>(flag, parse, help)->type_name("SIZE");
 }
 
-inline void add_overrides(CLI::App& app, scenarios::Overrides& overrides, const std::string& seed_help) {
+inline void add_overrides(CLI::App& app, scenarios::Overrides& overrides,
+                          const std::string& seed_help) {
     const std::string group = "Overriding the scenario";
     add_number(app, "--seed", overrides.seed, 0, number_max, seed_help)->group(group);
     app.add_option("--protocol", overrides.protocol, "See `list protocols`")

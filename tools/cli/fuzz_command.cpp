@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/report/json.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
@@ -10,6 +11,7 @@
 #include <ghostsim/tools/cli/console.hpp>
 #include <ghostsim/tools/cli/long_command.hpp>
 #include <ghostsim/tools/cli/monitor.hpp>
+#include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::cli {
 namespace {
@@ -33,6 +35,8 @@ scenarios::CampaignOptions options_of(const FuzzCommand& command) {
         options.time = command.time.value_or(default_time);
     }
     options.strategy = scenarios::strategies_named({&command.strategy, 1}).at(0);
+    options.stops_at_first = command.is_stopping_at_first;
+    options.known_files.assign(command.known_files.begin(), command.known_files.end());
     options.jobs = threads_for(command.jobs);
     return options;
 }
@@ -53,7 +57,11 @@ report::CampaignReport watch_campaign(scenarios::CampaignOptions options) {
 
 ExitStatus execute(const FuzzCommand& command) {
     require_room_in(command.out_folder, "--out", command.out_folder);
+    if (const auto& file = command.save_known_file) {
+        require_room_in(std::filesystem::path(*file).parent_path(), "--save-known", *file);
+    }
     report::CampaignReport campaign = watch_campaign(options_of(command));
+    campaign.requires_probes = command.is_requiring_probes;
     campaign.reproducers = report::save_reproducers(campaign.result, command.out_folder);
 
     if (command.formats.is_json) {
@@ -61,6 +69,11 @@ ExitStatus execute(const FuzzCommand& command) {
         print_result(report::campaign_json(campaign));
     } else {
         print_result(report::campaign_text(campaign, command.program));
+    }
+    if (const auto& file = command.save_known_file) {
+        traces::write_file(*file, [&](std::ostream& out) {
+            out << format_known(known_after(campaign.result), *campaign.result.protocol);
+        });
     }
     if (const auto& junit_file = command.formats.junit_file) {
         report::write_junit(*junit_file, "ghostsim fuzz", report::test_cases_of(campaign));
