@@ -20,9 +20,11 @@ char letter_of(std::string_view message) {
                : static_cast<char>('a' + (found - structural_messages.begin()));
 }
 
-/// How a queue begins and ends. Its length would make a new state of every longer one.
+/// How a queue begins and ends, and whether anything lies between. Its length would make a new
+/// state of every longer one.
 std::uint64_t shape_of(std::string_view queue) {
-    return queue.empty() ? 0 : (queue.size() > 1 ? queue.back() : 0) * 256 + queue.front();
+    const std::uint64_t length = std::min<std::size_t>(queue.size(), 3);
+    return queue.empty() ? 0 : (((length * 256) + queue.back()) * 256) + queue.front();
 }
 
 enum class Role : std::uint8_t { absent, ghost, real };

@@ -37,6 +37,7 @@ public:
     /// happen in one place.
     EntityId entity();
     NodeId app();
+    [[nodiscard]] NodeId app_in_focus() const { return app_in_focus_; }
     EntityId any_entity();
     NodeId any_node();
 

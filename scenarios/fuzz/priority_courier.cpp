@@ -18,6 +18,7 @@ public:
           dice_(&draft.dice),
           is_eager_(dice_->chance(draft.is_manual() ? 85 : 30)),
           starves_only_apps_(dice_->chance(60)),
+          besieges_(starves_only_apps_ && dice_->chance(60)),
           pause_max_(draft.is_manual() ? dice_->trait<Duration>({3ms, 20ms, 150ms})
                                        : dice_->trait<Duration>({50ms, 150ms, 300ms})),
           hurry_percent_(dice_->trait({3U, 20U, 90U})),
@@ -75,11 +76,11 @@ private:
     void begin_episode() {
         is_draining_ = false;
         priority_seed_ = dice_->next();
-        for (auto left = dice_->between(0, 2); left > 0; --left) {
+        for (auto left = dice_->between(besieges_ ? 1 : 0, 2); left > 0; --left) {
             const NodeId from =
                 starves_only_apps_ ? dice_->pick(draft_->scenario.world.apps) : draft_->any_node();
             const NodeId to =
-                starves_only_apps_ || dice_->chance(60) ? draft_->app() : draft_->any_node();
+                starves_only_apps_ || dice_->chance(60) ? victim() : draft_->any_node();
             if (from != to && !starves({from, to})) {
                 starve({from, to});
             }
@@ -109,8 +110,10 @@ private:
         if (!contains(apps, link.from) || !contains(apps, link.to)) {
             return !starves_only_apps_ && dice_->chance(25);
         }
-        return link.to == draft_->app();
+        return link.to == victim();
     }
+
+    NodeId victim() { return besieges_ ? draft_->app_in_focus() : draft_->app(); }
 
     void starve(sim::Link link) {
         starved_.insert(starved_.begin() + dice_->between(0, std::ssize(starved_)), link);
@@ -141,6 +144,8 @@ private:
     /// Links above the workload deliver by steps, at once. Otherwise they take their latency.
     bool is_eager_;
     bool starves_only_apps_;
+    /// Only links into the CellApp in focus starve, so that its buffers grow deep.
+    bool besieges_;
     Duration pause_max_;
     std::uint32_t hurry_percent_;
     /// Means: of the moves in an episode, and of its change points.

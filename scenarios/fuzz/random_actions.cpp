@@ -17,6 +17,12 @@ constexpr std::size_t large_value_size = 2000;
 constexpr auto base_callbacks =
     std::to_array<std::string_view>({"onGetCell", "onLoseCell", "onCreateCellFailure"});
 
+/// Otherwise a script that acts on another entity mostly ends in a script error (CB-3).
+bool may_meddle(const WorldSpec& world) {
+    const auto option = world.config.find("cellApp/treatAllOtherEntitiesAsGhosts");
+    return option != world.config.end() && option->second == 0;
+}
+
 }  // namespace
 
 RandomActions::RandomActions(Draft& draft)
@@ -25,7 +31,8 @@ RandomActions::RandomActions(Draft& draft)
       dice_(&draft.dice),
       bounce_percent_(dice_->trait({20U, 0U, 60U})),
       scripted_call_percent_(dice_->trait({10U, 0U, 40U})),
-      meddling_percent_(dice_->trait({25U, 0U, 70U})),
+      meddling_percent_(may_meddle(*world_) ? dice_->trait({50U, 20U, 90U})
+                                            : dice_->trait({5U, 0U, 20U})),
       scripts_teleport_(dice_->includes(60)),
       scripts_destroy_(dice_->includes(50)),
       has_large_values_(dice_->includes(10)),
@@ -72,6 +79,9 @@ Action RandomActions::teleport(EntityId entity, Half from) {
         return teleport;
     }
     teleport.near = draft_->any_entity();
+    if (teleport.near == entity) {
+        teleport.near = draft_->any_entity();
+    }
     // A mailbox with a stale address: it bounces, unless a ghost happens to be there.
     if (chance(bounce_percent_)) {
         teleport.app = draft_->app();
@@ -103,20 +113,29 @@ Action RandomActions::call(EntityId entity, int depth) {
     return call;
 }
 
-// One that has run before is likely to run again.
-std::string_view RandomActions::callback() {
-    const std::vector<std::string_view>& seen = draft_->whereabouts.callbacks();
-    return !seen.empty() && chance(70) ? dice_->pick(seen)
+// One that has run lately is likely to run again.
+std::string_view RandomActions::callback(EntityId entity) {
+    const Whereabouts& known = draft_->whereabouts;
+    const std::vector<std::string_view>& seen =
+        known.of(entity).is_in_flight() ? known.arrival_callbacks() : known.recent_callbacks();
+    return !seen.empty() && chance(80) ? dice_->pick(seen)
                                        : dice_->pick(draft_->scenario.protocol->callbacks);
 }
 
-Action RandomActions::hook(EntityId entity, int depth) {
-    const std::string_view name = callback();
-    const Half side = contains(base_callbacks, name) ? Half::base : Half::cell;
+Action RandomActions::hook(EntityId entity, std::string_view callback, int depth) {
+    const Half side = contains(base_callbacks, callback) ? Half::base : Half::cell;
     if (side == Half::base && !has_base(entity)) {
         return change(entity);
     }
-    return action::On{entity, std::string(name), script(entity, side, depth)};
+    return action::On{entity, std::string(callback), script(entity, side, depth)};
+}
+
+Action RandomActions::doom(EntityId entity) {
+    const std::string_view name = callback(entity);
+    if (contains(base_callbacks, name)) {
+        return hook(entity, name);
+    }
+    return action::On{entity, std::string(name), add_script({destroy(entity, Half::cell)})};
 }
 
 Action RandomActions::create(EntityId entity) {
@@ -200,7 +219,7 @@ Action RandomActions::cell_script_action(EntityId entity, int depth) {
         case 2:
             return timer(entity);
         case 5:
-            return hook(entity, depth);
+            return hook(entity, callback(entity), depth);
         default:
             return change(entity);
     }

@@ -21,7 +21,10 @@ public:
     Action teleport(EntityId entity, Half from);
     Action timer(EntityId entity);
     Action call(EntityId entity, int depth = 0);
-    Action hook(EntityId entity, int depth = 0);
+    std::string_view callback(EntityId entity);
+    Action hook(EntityId entity, std::string_view callback, int depth = 0);
+    /// The cell entity destroys itself in some callback.
+    Action doom(EntityId entity);
     Action create(EntityId entity);
     [[nodiscard]] Action destroy(EntityId entity, Half from) const;
     /// Nothing if the cell that it picked is in the middle of a change.
@@ -35,7 +38,6 @@ public:
 private:
     bool chance(std::uint32_t percent) { return dice_->chance(percent); }
     SpaceId space();
-    std::string_view callback();
     ScriptId script(EntityId owner, Half side, int depth);
     Action cell_script_action(EntityId entity, int depth);
     action::Cut cut_in(SpaceId space);

@@ -67,7 +67,7 @@ void add_random_geometry(WorldSpec& world, const Protocol& protocol, Dice& dice)
                              protocol.built_in_nodes.end());
 
     constexpr std::array space_names{"land", "mine", "tower"};
-    const std::size_t space_count = dice.pick(std::array{1U, 1U, 1U, 2U, 2U, 3U});
+    const std::size_t space_count = dice.pick(std::array{1U, 1U, 2U, 2U, 2U, 3U});
     for (std::size_t index = 0; index < space_count; ++index) {
         const bool keeps_one_spare = index == 0 && app_count > 2 && dice.chance(20);
         const std::size_t spare_count =
@@ -109,7 +109,7 @@ void add_random_entities(WorldSpec& world, Dice& dice) {
     const std::size_t count =
         is_compact(dice) ? dice.between(1, 3) : dice.pick(std::array{1, 2, 2, 3, 3, 4, 6, 8});
     for (std::size_t index = 0; index < count; ++index) {
-        const auto space = id_at<SpaceId>(dice.chance(60) ? 0 : dice.below(world.spaces.size()));
+        const auto space = id_at<SpaceId>(dice.chance(40) ? 0 : index % world.spaces.size());
         EntitySpec entity{.space = space, .at = random_point(world.spaces[index_of(space)], dice)};
         entity.has_base = dice.chance(85);
         entity.is_volatile = dice.chance(70);

@@ -29,7 +29,10 @@ void Whereabouts::on(const Fact& fact) {
         case Event::real_gain:
             entity().host = fact.node;
             entity().space = fact.space;
-            entity().journey = {};
+            if (std::exchange(entity().journey, {}).to != no_node) {
+                arrival_handler_ = fact.handler;
+                arrival_callbacks_.clear();
+            }
             accept(no_node);
             break;
         case Event::real_lose:
@@ -50,9 +53,7 @@ void Whereabouts::on(const Fact& fact) {
             accept(fact.peer);
             break;
         case Event::callback:
-            if (!fact.name.starts_with("set_") && !contains(callbacks_, fact.name)) {
-                callbacks_.push_back(fact.name);
-            }
+            on_callback(fact);
             break;
         case Event::cell_add:
             cell() = Cell::live;
@@ -73,6 +74,19 @@ void Whereabouts::on(const Fact& fact) {
 
 void Whereabouts::note_emptied(sim::Link link) {
     forget_link(std::ranges::find(busy_links_, link) - busy_links_.begin());
+}
+
+void Whereabouts::on_callback(const Fact& fact) {
+    if (fact.name.starts_with("set_")) {
+        return;
+    }
+    if (callbacks_.size() == recent_callback_count) {
+        callbacks_.erase(callbacks_.begin());
+    }
+    callbacks_.push_back(fact.name);
+    if (fact.handler == arrival_handler_) {
+        arrival_callbacks_.push_back(fact.name);
+    }
 }
 
 void Whereabouts::on_send(const Fact& fact) {

@@ -41,9 +41,15 @@ public:
         return cells_[index_of(space)][index_of(app)];
     }
 
-    /// The callbacks that have run so far.
-    [[nodiscard]] const std::vector<std::string_view>& callbacks() const { return callbacks_; }
+    /// The callbacks that ran last, each as often as it did.
+    [[nodiscard]] const std::vector<std::string_view>& recent_callbacks() const {
+        return callbacks_;
+    }
 
+    /// Those that ran when a real last arrived.
+    [[nodiscard]] const std::vector<std::string_view>& arrival_callbacks() const {
+        return arrival_callbacks_;
+    }
     /// The links on which something was sent after the last thing received.
     [[nodiscard]] const std::vector<sim::Link>& busy_links() const { return busy_links_; }
 
@@ -51,6 +57,9 @@ public:
     void note_emptied(sim::Link link);
 
 private:
+    static constexpr std::size_t recent_callback_count = 32;
+
+    void on_callback(const Fact& fact);
     void on_send(const Fact& fact);
     void forget_link(std::ptrdiff_t index);
 
@@ -58,6 +67,8 @@ private:
     /// By space and node.
     std::vector<std::vector<Cell>> cells_;
     std::vector<std::string_view> callbacks_;
+    std::vector<std::string_view> arrival_callbacks_;
+    std::uint64_t arrival_handler_ = 0;
     std::vector<sim::Link> busy_links_;
     /// The last message sent on each of those.
     std::vector<std::uint64_t> last_sent_;

@@ -14,7 +14,9 @@ Workload::Workload(Draft& draft, Courier& courier)
       courier_(&courier),
       actions_(draft),
       nimble_percent_(dice_->trait({0U, 80U, 95U, 95U})),
-      shed_percent_(dice_->trait({0U, 0U, 50U, 90U})) {}
+      shed_percent_(dice_->trait({0U, 0U, 50U, 90U})),
+      cling_percent_(dice_->trait({0U, 50U, 90U})),
+      ambush_percent_(dice_->trait({0U, 10U, 30U, 60U})) {}
 
 void Workload::offer_moves(Mix& mix) {
     struct Offer {
@@ -40,9 +42,16 @@ void Workload::offer_moves(Mix& mix) {
         mix.offer(draft_->is_manual() ? offer.manual_percent : offer.automatic_percent,
                   offer.weight, [this, &offer] { with_real(offer.move); });
     }
-    mix.offer(55, 3, [this] { call(); });
-    mix.offer(45, 2, [this] { draft_->add(actions_.hook(draft_->entity())); });
+    mix.offer(55, 3, [this] { call(draft_->entity()); });
+    mix.offer(45, 2, [this] { hook(draft_->entity()); });
     mix.offer(35, 4, [this] { reshape(); });
+
+    for (const Move ambush : {&Workload::call, &Workload::hook, &Workload::die_and_return,
+                              &Workload::remove_destination}) {
+        if (dice_->includes(45)) {
+            ambushes_.push_back(ambush);
+        }
+    }
 }
 
 void Workload::with_real(Move move) {
@@ -51,7 +60,11 @@ void Workload::with_real(Move move) {
     if (known.host != no_node) {
         (this->*move)(entity);
     } else if (known.is_in_flight()) {
-        courier_->hurry(known.journey);
+        if (!ambushes_.empty() && dice_->chance(ambush_percent_)) {
+            (this->*dice_->pick(ambushes_))(entity);
+        } else {
+            courier_->hurry(known.journey);
+        }
     } else if (actions_.has_base(entity) && dice_->chance(50)) {
         draft_->add(actions_.create(entity));
     }
@@ -139,7 +152,8 @@ void Workload::haunt(EntityId entity) {
     const Whereabouts::Entity& known = draft_->whereabouts.of(entity);
     const NodeId app = !known.haunts.empty() && dice_->chance(shed_percent_)
                            ? dice_->pick(known.haunts)
-                           : draft_->app();
+                       : dice_->chance(cling_percent_) ? draft_->app_in_focus()
+                                                       : draft_->app();
     if (contains(known.haunts, app)) {
         draft_->add(Action(action::Unghost{entity, app}));
     } else if (app != known.host && draft_->whereabouts.cell(known.space, app) != Cell::none) {
@@ -165,15 +179,42 @@ void Workload::die_and_return(EntityId entity) {
         draft_->add(Action(
             action::On{entity, "onLoseCell", actions_.add_script({actions_.create(entity)})}));
     }
-    const Half from = dice_->chance(30) ? Half::base : Half::cell;
-    if (from == Half::base && dice_->chance(60)) {
+    const bool is_away = draft_->whereabouts.of(entity).is_in_flight();
+    if (dice_->chance(is_away ? 80 : 10)) {
+        draft_->add(actions_.doom(entity));
+        return;
+    }
+    const Half from = is_away || dice_->chance(30) ? Half::base : Half::cell;
+    if (from == Half::base && !is_away && dice_->chance(60)) {
         hop(entity);
     }
     draft_->add(actions_.destroy(entity, from));
 }
 
-void Workload::call() {
-    const EntityId entity = draft_->entity();
+/// Now and then for every entity, as the script of their type would be.
+void Workload::hook(EntityId entity) {
+    const std::string_view callback = actions_.callback(entity);
+    const bool is_for_all = dice_->chance(25);
+    for (std::size_t index = 0; index < draft_->scenario.world.entities.size(); ++index) {
+        if (is_for_all || index == index_of(entity)) {
+            draft_->add(actions_.hook(id_at<EntityId>(index), callback));
+        }
+    }
+}
+
+/// A removal takes some ticks, so they pass before the real is hurried on.
+void Workload::remove_destination(EntityId entity) {
+    const Whereabouts::Entity& known = draft_->whereabouts.of(entity);
+    const Cell cell = draft_->whereabouts.cell(known.space, known.journey.to);
+    if (cell == Cell::live) {
+        draft_->add(Action(action::RemoveCell{known.space, known.journey.to}));
+    }
+    if (cell != Cell::none) {
+        draft_->wait_up_to(600ms);
+    }
+}
+
+void Workload::call(EntityId entity) {
     for (auto left = dice_->between(1, 3); left > 0; --left) {
         draft_->add(actions_.call(entity));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include <ghostsim/scenarios/fuzz/courier.hpp>
 #include <ghostsim/scenarios/fuzz/random_actions.hpp>
@@ -35,7 +36,9 @@ private:
     void teleport(EntityId entity);
     void timer(EntityId entity);
     void die_and_return(EntityId entity);
-    void call();
+    void hook(EntityId entity);
+    void remove_destination(EntityId entity);
+    void call(EntityId entity);
     void reshape();
     bool evacuate(EntityId entity);
 
@@ -47,6 +50,11 @@ private:
     std::uint32_t nimble_percent_;
     /// How often a change of haunts is sure to be a deletion.
     std::uint32_t shed_percent_;
+    /// How often it concerns the CellApp in focus.
+    std::uint32_t cling_percent_;
+    /// How often a real that is on its way gets one of `ambushes_`, instead of being hurried on.
+    std::uint32_t ambush_percent_;
+    std::vector<Move> ambushes_;
 };
 
 }  // namespace ghostsim::scenarios
