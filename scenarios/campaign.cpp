@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/campaign.hpp>
-#include <ghostsim/scenarios/campaign/cause.hpp>
 #include <ghostsim/scenarios/campaign/workers.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/sim/expect.hpp>
 #include <ghostsim/sim/random.hpp>
 

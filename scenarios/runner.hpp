@@ -35,9 +35,9 @@ struct Outcome {
     bool passed = false;
     std::uint64_t digest = 0;
     std::vector<Violation> violations;
-    /// Tells kinds of failure apart: the first property that failed and its clause, and the
-    /// assertion that stopped the engine, or else the first message for that entity that was
-    /// dropped, and after what move. Such as "call-once/ran-twice".
+    /// Tells kinds of failure apart: the first property that failed, its clause or the rule of the
+    /// engine's assertion, and the move after which a message for that entity was first dropped.
+    /// Such as "entity-survival/lost-in-flight, with a drop after teleport".
     std::string symptom;
     /// A failure that is no violation: a step that could not apply, an assert that did not hold,
     /// or an expected violation that never came.

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include <ghostsim/model/lists.hpp>
-#include <ghostsim/scenarios/campaign/cause.hpp>
 #include <ghostsim/scenarios/campaign/triage.hpp>
 #include <ghostsim/scenarios/campaign/workers.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/scenarios/shrink/size.hpp>
@@ -27,26 +27,28 @@ struct Suspect {
     const Sample* sample = nullptr;
     const std::string* symptom = nullptr;
     std::uint64_t run_count = 0;
+    /// Of the shrunk scenario, once there is one.
     Switches cause;
+    std::optional<ShrinkResult> shrunk;
 
-    [[nodiscard]] std::string_view property() const {
-        return std::string_view(*symptom).substr(0, symptom->find('/'));
+    /// The property, and the drop: one repair may stand for several rules that drop messages.
+    [[nodiscard]] std::string kind() const {
+        return symptom->substr(0, symptom->find('/')) +
+               symptom->substr(std::min(symptom->find(", with a drop"), symptom->size()));
+    }
+
+    /// Those that were not shrunk come last.
+    [[nodiscard]] std::tuple<bool, Luck, std::size_t, std::size_t> size() const {
+        if (!shrunk) {
+            return {true, {}, 0, 0};
+        }
+        return {false, shrunk->luck, count_actions(shrunk->scenario),
+                shrunk->scenario.steps.size()};
     }
 };
 
 /// The best first.
-using Group = std::vector<const Suspect*>;
-
-struct Attempt {
-    std::size_t group = 0;
-    const Suspect* suspect = nullptr;
-    ShrinkResult result;
-
-    [[nodiscard]] auto size() const {
-        return std::tuple(result.luck, count_actions(result.scenario),
-                          result.scenario.steps.size());
-    }
-};
+using Group = std::vector<Suspect*>;
 
 std::vector<Suspect> suspects_among(const Samples& samples, bool wants_one) {
     std::vector<Suspect> suspects;
@@ -62,53 +64,35 @@ std::vector<Suspect> suspects_among(const Samples& samples, bool wants_one) {
     return suspects;
 }
 
-std::vector<Group> grouped(const std::vector<Suspect>& suspects) {
+std::vector<Group> grouped(std::vector<Suspect>& suspects) {
     std::vector<Group> groups;
-    for (const Suspect& suspect : suspects) {
+    for (Suspect& suspect : suspects) {
         const auto found = std::ranges::find_if(groups, [&](const Group& group) {
-            return group.front()->cause == suspect.cause &&
-                   group.front()->property() == suspect.property();
+            return group.front()->cause == suspect.cause && group.front()->kind() == suspect.kind();
         });
         (found == groups.end() ? groups.emplace_back() : *found).push_back(&suspect);
     }
     return groups;
 }
 
-/// Every group's first attempt comes before any second one, in case time runs out.
-std::vector<Attempt> planned_attempts(const std::vector<Group>& groups) {
-    std::vector<Attempt> attempts;
+/// Every group's first comes before any second, in case time runs out.
+std::vector<Suspect*> worth_shrinking(const std::vector<Group>& groups) {
+    std::vector<Suspect*> chosen;
     for (std::size_t round = 0; round < shrinks_per_group_max; ++round) {
-        if (round > 0 && (round + 1) * groups.size() > shrink_budget) {
-            break;
-        }
-        for (std::size_t group = 0; group < groups.size(); ++group) {
-            if (round < groups[group].size()) {
-                attempts.push_back({group, groups[group][round]});
+        for (const Group& group : groups) {
+            if (round < group.size() && (round == 0 || chosen.size() < shrink_budget)) {
+                chosen.push_back(group[round]);
             }
         }
     }
-    return attempts;
+    return chosen;
 }
 
-/// With only its cause off, a failure cannot shrink into a commoner one that looks the same.
-ShrinkResult shrink_apart(const Suspect& suspect, const ShrinkOptions& options) {
-    const Scenario& original = suspect.sample->scenario;
-    ShrinkResult result = shrink(with_rules_off(original, suspect.cause), options);
-    result.scenario.profile = original.profile;
-    result.scenario.mutants = original.mutants;
-    const Outcome outcome = run(result.scenario, {.purpose = Purpose::search});
-    const bool fits_original = outcome.symptom == *suspect.symptom &&
-                               std::ranges::all_of(outcome.unused_steps, [&](std::size_t step) {
-                                   return result.scenario.steps[step].is_optional;
-                               });
-    return fits_original ? result : shrink(original, options);
-}
-
-Failure failure_of(const Group& group, Attempt smallest, std::uint64_t seed) {
-    Failure failure{.cause = group.front()->cause,
-                    .run = smallest.suspect->sample->run,
-                    .scenario = std::move(smallest.result.scenario),
-                    .is_fully_shrunk = smallest.result.is_complete};
+Failure failure_of(const Group& group, const Suspect& smallest, std::uint64_t seed) {
+    Failure failure{.cause = smallest.cause,
+                    .run = smallest.sample->run,
+                    .scenario = smallest.shrunk->scenario,
+                    .is_fully_shrunk = smallest.shrunk->is_complete};
     for (const Suspect* suspect : group) {
         if (!contains(failure.symptoms, *suspect->symptom)) {
             insert_sorted(failure.symptoms, *suspect->symptom);
@@ -120,8 +104,19 @@ Failure failure_of(const Group& group, Attempt smallest, std::uint64_t seed) {
     failure.violation = outcome.violations.front();
     failure.scenario.name =
         fmt::format("{} fails in run {} of seed {}", failure.violation.property, failure.run, seed);
-    failure.scenario.description = with_remark(failure.violation.message, smallest.result.luck);
+    failure.scenario.description = with_remark(failure.violation.message, smallest.shrunk->luck);
     return failure;
+}
+
+/// A failure that needs all the rules of another's cause to be off, and more, goes away with it.
+void remove_compounds(std::vector<Failure>& failures) {
+    std::vector<Switches> causes(failures.size());
+    std::ranges::transform(failures, causes.begin(), &Failure::cause);
+    std::erase_if(failures, [&](const Failure& failure) {
+        return std::ranges::any_of(causes, [&](const Switches& cause) {
+            return cause.any() && cause != failure.cause && (cause & ~failure.cause).none();
+        });
+    });
 }
 
 /// Runs out a few seconds after it is first told to.
@@ -145,11 +140,11 @@ private:
 }  // namespace
 
 std::vector<Failure> triage(const Samples& samples, const TriageOptions& options) {
-    std::vector<Attempt> attempts;
+    std::vector<Suspect*> chosen;
     std::atomic<std::size_t> shrunk = 0;
     Grace grace;
     Workers workers(options.jobs, [&] {
-        grace.update(!options.go_on || options.go_on(shrunk, attempts.size()));
+        grace.update(!options.go_on || options.go_on(shrunk, chosen.size()));
         return true;
     });
 
@@ -157,21 +152,24 @@ std::vector<Failure> triage(const Samples& samples, const TriageOptions& options
     workers.for_each(suspects.size(), [&](std::uint64_t index) {
         suspects[index].cause = cause_of(suspects[index].sample->scenario);
     });
-    const std::vector<Group> groups = grouped(suspects);
-    attempts = planned_attempts(groups);
+    chosen = worth_shrinking(grouped(suspects));
     const ShrinkOptions hurried{.should_stop = [&] { return grace.is_over(); }};
-    workers.for_each(attempts.size(), [&](std::uint64_t index) {
-        attempts[index].result = shrink_apart(*attempts[index].suspect, hurried);
+    workers.for_each(chosen.size(), [&](std::uint64_t index) {
+        Suspect& suspect = *chosen[index];
+        suspect.shrunk = shrink(suspect.sample->scenario, hurried);
+        suspect.cause = cause_of(suspect.shrunk->scenario);
         ++shrunk;
     });
 
-    std::ranges::stable_sort(attempts, {}, &Attempt::size);
+    // A small scenario may need fewer rules off than its run did, and so join another group.
     std::vector<Failure> failures;
-    failures.reserve(groups.size());
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-        failures.push_back(failure_of(
-            groups[group], *std::ranges::find(attempts, group, &Attempt::group), options.seed));
+    for (const Group& group : grouped(suspects)) {
+        if (const Suspect* smallest = std::ranges::min(group, {}, &Suspect::size);
+            smallest->shrunk) {
+            failures.push_back(failure_of(group, *smallest, options.seed));
+        }
     }
+    remove_compounds(failures);
     std::ranges::stable_sort(failures, std::greater(), &Failure::run_count);
     return failures;
 }

@@ -1,7 +1,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <ghostsim/scenarios/campaign/cause.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/report/json.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>

@@ -7,7 +7,7 @@
 #include <pugixml.hpp>
 
 #include <ghostsim/properties/property_names.hpp>
-#include <ghostsim/scenarios/campaign/cause.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>

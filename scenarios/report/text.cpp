@@ -8,8 +8,8 @@
 #include <fmt/ranges.h>
 
 #include <ghostsim/properties/property_names.hpp>
-#include <ghostsim/scenarios/campaign/cause.hpp>
 #include <ghostsim/scenarios/campaign/strategy_names.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/traces/sentence.hpp>

@@ -56,14 +56,13 @@ void Tally::count(const Fact& fact) {
             }
             break;
         case Event::discard:
-            if (fact.entity != no_entity && history_of(fact.entity).first_discarded.empty()) {
-                History& history = history_of(fact.entity);
-                history.first_discarded = fact.name;
-                history.move_before_discard = history.last_move;
+            if (fact.entity != no_entity && history_of(fact.entity).move_before_drop.empty()) {
+                history_of(fact.entity).move_before_drop = history_of(fact.entity).last_move;
             }
             break;
         case Event::real_lose:
-            history_of(fact.entity).last_move = fact.name;
+            // It is no sign of trouble if a message to the dead is dropped.
+            history_of(fact.entity).last_move = fact.name == cause::destroy ? "" : fact.name;
             break;
         default:
             break;
@@ -76,18 +75,15 @@ Tally::History& Tally::history_of(EntityId entity) {
 }
 
 std::string Tally::symptom_of(const Violation& violation) const {
-    std::string symptom = fmt::format("{}/{}", violation.property, violation.clause);
-    if (!failed_rule_.empty()) {
-        return fmt::format("{} at {}", symptom, failed_rule_);
+    if (violation.property == "engine-assertion") {
+        return fmt::format("{}/{}", violation.property,
+                           failed_rule_.substr(0, failed_rule_.find(':')));
     }
-    if (index_of(violation.entity) < histories_.size()) {
-        const History& history = histories_[index_of(violation.entity)];
-        if (!history.first_discarded.empty()) {
-            symptom += fmt::format(" with {} dropped", history.first_discarded);
-        }
-        if (!history.move_before_discard.empty()) {
-            symptom += fmt::format(" after {}", history.move_before_discard);
-        }
+    std::string symptom = fmt::format("{}/{}", violation.property, violation.clause);
+    if (const std::size_t entity = index_of(violation.entity);
+        entity < histories_.size() && !histories_[entity].move_before_drop.empty()) {
+        return fmt::format("{}, with a drop after {}", symptom,
+                           histories_[entity].move_before_drop);
     }
     return symptom;
 }

@@ -28,8 +28,7 @@ public:
 private:
     struct History {
         std::string_view last_move;
-        std::string_view first_discarded;
-        std::string_view move_before_discard;
+        std::string_view move_before_drop;
     };
 
     void count(const Fact& fact);

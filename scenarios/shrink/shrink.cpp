@@ -2,6 +2,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/shrink/edits.hpp>
 #include <ghostsim/scenarios/shrink/passes.hpp>
 #include <ghostsim/scenarios/shrink/shrink.hpp>
@@ -111,6 +112,40 @@ Luck shrink_and_judge(Trials& trials) {
     }
 }
 
+ShrinkResult shrink_as_it_is(Scenario scenario, const ShrinkOptions& options) {
+    Trials trials(std::move(scenario), options);
+    const Luck luck = shrink_and_judge(trials);
+    return {trials.best(), luck, trials.runs(), !trials.is_spent()};
+}
+
+/// With only its cause off, a failure cannot shrink into a commoner one that looks the same.
+/// Nothing if the other rules that were off change the result.
+std::optional<ShrinkResult> shrink_apart(const Scenario& original, const ShrinkOptions& options) {
+    // A long run may need a rule to be off only because its later steps were aimed at what
+    // followed.
+    ShrinkResult result{original};
+    for (Switches cause = cause_of(original); cause != switched_off_in(result.scenario);
+         cause = cause_of(result.scenario)) {
+        const std::uint64_t runs = result.runs;
+        result = shrink_as_it_is(with_rules_off(std::move(result.scenario), cause), options);
+        result.runs += runs;
+    }
+    if (result.runs == 0) {
+        return std::nullopt;
+    }
+    Trials trials(result.scenario, options);
+    result.scenario.profile = original.profile;
+    result.scenario.mutants = original.mutants;
+    const std::uint64_t own_seed = result.scenario.seed;
+    for (std::uint64_t tried = 0; tried < (result.luck == Luck::none ? shrink_seed_count : 1);
+         ++tried) {
+        if (!trials.fails_under(result.scenario, own_seed + tried)) {
+            return std::nullopt;
+        }
+    }
+    return result;
+}
+
 }  // namespace
 }  // namespace shrinking
 
@@ -120,9 +155,9 @@ ShrinkResult shrink(Scenario scenario, const ShrinkOptions& options) {
     std::string name = std::exchange(scenario.name, {});
     std::string description = std::exchange(scenario.description, {});
 
-    shrinking::Trials trials(std::move(scenario), options);
-    const Luck luck = shrinking::shrink_and_judge(trials);
-    ShrinkResult result{trials.best(), luck, trials.runs(), !trials.is_spent()};
+    std::optional<ShrinkResult> apart = shrinking::shrink_apart(scenario, options);
+    ShrinkResult result =
+        apart ? std::move(*apart) : shrinking::shrink_as_it_is(std::move(scenario), options);
     result.scenario.name = std::move(name);
     result.scenario.description = std::move(description);
     return result;

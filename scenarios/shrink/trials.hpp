@@ -65,6 +65,8 @@ public:
 
     /// Whether the best scenario fails in the same way under this seed.
     bool fails_under(std::uint64_t seed) { return fails_under(best_, seed); }
+    /// The same for another scenario, all of whose steps must apply.
+    bool fails_under(Scenario& scenario, std::uint64_t seed);
 
     /// From now on a candidate must fail under this seed too, as the best scenario does.
     void demand(std::uint64_t seed);
@@ -85,7 +87,6 @@ public:
 private:
     Outcome play(const Scenario& scenario);
     [[nodiscard]] bool is_same_failure(const Outcome& outcome) const;
-    bool fails_under(Scenario& scenario, std::uint64_t seed);
     bool fails_under_demanded_seeds(Scenario& scenario);
     std::optional<Scenario> reproduce(const std::string& text, std::uint64_t other_seed_count);
     std::optional<Scenario> without_unused_steps(Scenario scenario, Outcome outcome);

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include <ghostsim/scenarios/campaign/cause.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 
 namespace ghostsim::scenarios {
