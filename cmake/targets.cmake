@@ -34,7 +34,7 @@ function(ghostsim_configure target)
 endfunction()
 
 # Parsing library headers is most of the cost of a small file, so it is done once for all targets.
-# A missing include does not hide behind this: tools/lint parses every file without it.
+# A missing include can hide behind this, but not from `tools/lint FILE`.
 function(ghostsim_precompile name)
     cmake_parse_arguments(arg "" "" "HEADERS;LIBRARIES" ${ARGN})
     if(GHOSTSIM_PRECOMPILE)

@@ -31,6 +31,11 @@ ghostsim_tests(properties ghostsim::properties)
 ghostsim_tests(traces ghostsim::traces nlohmann_json::nlohmann_json)
 ghostsim_tests(scenarios ghostsim::scenarios nlohmann_json::nlohmann_json)
 
+# These search for a minute, and would for an hour without optimisation.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_test(NAME thorough COMMAND test_scenarios [thorough])
+endif()
+
 ghostsim_tests(tools ghostsim::scenarios nlohmann_json::nlohmann_json pugixml::pugixml)
 add_dependencies(test_tools ghostsim)
 target_compile_definitions(test_tools PRIVATE GHOSTSIM_PROGRAM_DIR="$<TARGET_FILE_DIR:ghostsim>")

@@ -125,8 +125,9 @@ TEST_CASE("the scenario narrows the actions") {
 
 TEST_CASE("the scenario's own steps are taken with every order of deliveries") {
     const Texts steps{R"(steps=[{"ghost": {"entity": "hero", "on": "C"}}, {"wait": "1s"},
-        {"offload": {"entity": "hero", "to": "B"}}, {"settle": true},
-        {"unghost": {"entity": "hero", "on": "B"}}, {"assert": {"real": {"hero": "B"}}}])"};
+        {"offload": {"entity": "hero", "to": "B"}}, {"until": {"event": "real.gain"}},
+        {"set": {"entity": "hero", "property": "hp", "value": 1}}, {"settle": true},
+        {"assert": {"real": {"hero": "B"}}}])"};
     Scenario scenario = world("three_apps", steps, {"MUT-2"});
     CHECK(run(scenario).violations.empty());
     CHECK(refute(scenario, {.actions = 0}).actions == 0);

@@ -13,7 +13,6 @@ namespace ghostsim::scenarios {
 namespace {
 
 using namespace std::chrono_literals;
-using tests::contains;
 
 std::string source_file(const std::string& path) {
     std::ostringstream text;
@@ -56,8 +55,8 @@ TEST_CASE("every step is in that file and in the manual") {
     const std::string manual = source_file("docs/scenarios.md");
     for (const StepInfo& step : all_steps()) {
         CAPTURE(step.name);
-        CHECK(contains(every_key(), fmt::format(R"({{"{}": )", step.name)));
-        CHECK(contains(manual, fmt::format("`{}`", step.name)));
+        CHECK(tests::contains(every_key(), fmt::format(R"({{"{}": )", step.name)));
+        CHECK(tests::contains(manual, fmt::format("`{}`", step.name)));
     }
 }
 
@@ -71,7 +70,7 @@ TEST_CASE("no object ignores a key") {
             result = error.what();
         }
         CAPTURE(text.substr(at, 60), result);
-        CHECK(contains(result, "stray"));
+        CHECK(tests::contains(result, "stray"));
     }
 }
 
@@ -273,7 +272,7 @@ void check_refusals(std::string_view before, std::string_view after,
         const std::string text = std::string(before) + refusal.input + std::string(after);
         const std::string message = refusal_of([&] { parse(text); });
         CAPTURE(refusal.input.substr(0, 200), refusal.message, message);
-        CHECK(contains(message, refusal.message));
+        CHECK(tests::contains(message, refusal.message));
     }
 }
 
@@ -297,8 +296,8 @@ TEST_CASE("a file that is not a scenario is refused") {
         {std::string(100'000, '['), "nested more than 256 deep"},
         {R"({"format": 2, "novelty": 1})", "format 2 is newer"},
     });
-    CHECK(contains(refusal_of([] { load_scenario(GHOSTSIM_SOURCE_DIR); }), "is a folder"));
-    CHECK(contains(refusal_of([] { load_scenario("absent.json"); }), "absent.json: cannot read the file: No such file"));
+    CHECK(tests::contains(refusal_of([] { load_scenario(GHOSTSIM_SOURCE_DIR); }), "is a folder"));
+    CHECK(tests::contains(refusal_of([] { load_scenario("absent.json"); }), "absent.json: cannot read the file: No such file"));
 }
 
 TEST_CASE("bad settings and worlds are refused with the place and the cause") {

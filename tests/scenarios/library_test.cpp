@@ -8,28 +8,12 @@
 #include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
-#include <ghostsim/tests/support/catch.hpp>
+#include <ghostsim/tests/scenarios/bundled.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path bundled(const std::string& path) {
-    return fs::path(GHOSTSIM_SOURCE_DIR) / "scenarios" / path;
-}
-
-std::vector<fs::path> files_in(const std::string& folder) {
-    std::vector<fs::path> files;
-    for (const auto& entry : fs::recursive_directory_iterator(bundled(folder))) {
-        if (entry.path().extension() == ".json") {
-            files.push_back(entry.path());
-        }
-    }
-    std::ranges::sort(files);
-    REQUIRE_FALSE(files.empty());
-    return files;
-}
 
 void check_passes(const Scenario& scenario) {
     const Outcome outcome = run(scenario);

@@ -2,70 +2,17 @@
 #include <filesystem>
 #include <string>
 
-#include <nlohmann/json.hpp>
-#include <pugixml.hpp>
-
-#include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/stats.hpp>
 #include <ghostsim/tests/support/catch.hpp>
-#include <ghostsim/tests/tools/sandbox.hpp>
+#include <ghostsim/tests/tools/scenarios.hpp>
 
 namespace ghostsim::tests {
 namespace {
 
-using Json = nlohmann::json;
-
-/// The hero jumps from A to B.
-Json crossing() {
-    return Json::parse(R"({
-      "name": "a jump",
-      "config": {"ghostDistance": 50},
-      "spaces": {"world": {"cells": {"A": [0, 0, 200, 200], "B": [200, 0, 400, 200]}}},
-      "entities": {"hero": {"space": "world", "at": [20, 100],
-                            "properties": {"hp": 100, "bag": ["axe", 2]}}},
-      "steps": [{"move": {"entity": "hero", "to": [210, 90.5]}}, {"wait": "1s"}]
-    })");
-}
-
-Json crossing_with(const char* patch) {
-    Json scenario = crossing();
-    scenario.merge_patch(Json::parse(patch));
-    return scenario;
-}
-
-struct Scenarios : Sandbox {
-    Scenarios() {
-        write("good.json", crossing().dump());
-        write("broken.json", crossing_with(R"({"mutants": ["MUT-19"]})").dump());
-        write("untrue.json",
-              crossing_with(R"({"steps": [{"assert": {"real": {"hero": "B"}}}]})").dump());
-        write("typo.json", crossing_with(R"({"sead": 1})").dump());
-    }
-
-    /// The output of a command that must end with that status.
-    [[nodiscard]] std::string output_of(const std::string& command, int status = 0) const {
-        const Finished finished = shell(command);
-        INFO(command << '\n' << finished.out << finished.err);
-        REQUIRE(finished.status == status);
-        return finished.out;
-    }
-
-    [[nodiscard]] Json json_of(const std::string& command, int status = 0) const {
-        const std::string output = output_of(command + " --json", status);
-        REQUIRE(std::ranges::count(output, '\n') == 1);
-        return Json::parse(output);
-    }
-
-    [[nodiscard]] std::string in_xml(const std::string& file, const char* xpath) const {
-        pugi::xml_document document;
-        REQUIRE(document.load_string(read(file).c_str()));
-        return pugi::xpath_query(xpath).evaluate_string(document);
-    }
-};
-
 TEST_CASE_METHOD(Scenarios, "help and the version go to standard output") {
     CHECK(output_of("ghostsim --version").starts_with("ghostsim 0."));
-    for (const std::string command : {"", "run", "fuzz", "render", "list"}) {
+    for (const std::string command :
+         {"", "run", "fuzz", "explore", "shrink", "mutants", "render", "list"}) {
         CHECK(contains(output_of("ghostsim " + command + " --help"), "Examples:"));
     }
 }
@@ -90,6 +37,15 @@ TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the ca
         {"fuzz --profile shiny", "shiny"},
         {"fuzz --out good.json/failures", "good.json"},
         {"fuzz typo.json", "typo.json"},
+        {"fuzz --known absent.json", "absent.json"},
+        {"fuzz --known good.json", "config"},
+        {"fuzz --save-known good.json/known.json", "--save-known"},
+        {"explore good.json --memory 4", "unit"},
+        {"explore good.json --actions -1", "--actions"},
+        {"shrink good.json -o small.json", "does not fail"},
+        {"shrink untrue.json -o small.json", "no property fails"},
+        {"mutants --profile stock", "repaired"},
+        {"mutants --mutant MUT-99", "MUT-99"},
         {"render good.json", "--output"},
         {"render good.json -o a.dot --view cubist", "states"},
         {"render good.json -o a.dot --entity nobody", "nobody"},
@@ -242,78 +198,6 @@ TEST_CASE_METHOD(Scenarios, "a kept trace draws the same picture as its scenario
           "Drew a.svg\n");
     CHECK(contains(read("a.svg"), "<svg"));
     CHECK(shell(render + " kept/t.jsonl -o a.dot --seed 3").status == 2);
-}
-
-TEST_CASE_METHOD(Scenarios, "a campaign's result does not depend on the number of threads") {
-    const std::string fuzz = "ghostsim fuzz --runs 12 --json ";
-    const std::string alone = output_of(fuzz + "--seed 5 --jobs 1");
-    CHECK(output_of(fuzz + "--seed 5 --jobs 3") == alone);
-
-    const Json result = Json::parse(alone);
-    CHECK(result.at("verdict") == "pass");
-    CHECK(result.at("failures") == Json::array());
-    CHECK(result.at("stats").at("runs") == 12);
-    CHECK(result.at("stats").at("migrations") > 0);
-    CHECK(Json::parse(output_of(fuzz + "--seed 6")).at("digest") != result.at("digest"));
-    CHECK_FALSE(std::filesystem::exists(folder() / "ghostsim-failures"));
-}
-
-TEST_CASE_METHOD(Scenarios, "a campaign without a seed prints one that repeats it") {
-    const std::string fuzz = "ghostsim fuzz good.json --runs 1";
-    const Finished fresh = shell(fuzz + " --json");
-    const std::string seed = Json::parse(fresh.out).at("seed").dump();
-    CHECK(contains(fresh.err, "seed " + seed));
-    CHECK(shell(fuzz + " --json --seed " + seed).out == fresh.out);
-}
-
-TEST_CASE_METHOD(Scenarios, "a campaign's reproducer fails in the same way under run") {
-    const std::string fuzz = "ghostsim fuzz --mutant MUT-19 --runs 3 --seed 1 --out 'my finds'";
-    const Json result = json_of(fuzz + " --junit r.xml", 1);
-    CHECK(result.at("verdict") == "fail");
-    REQUIRE_FALSE(result.at("failures").empty());
-    CHECK(in_xml("r.xml", "count(//failure)") == std::to_string(result.at("failures").size()));
-
-    const std::string summary = output_of(fuzz, 1);
-    for (const Json& failure : result.at("failures")) {
-        const std::string replay =
-            "ghostsim run " + report::shell_word(failure.at("scenario").get<std::string>());
-        CHECK(contains(summary, replay));
-        CHECK(std::ranges::any_of(json_of(replay, 1).at("violations"), [&](const Json& violation) {
-            return violation.at("property") == failure.at("property");
-        }));
-    }
-}
-
-// How many runs the next two take depends on the machine, so they do not judge the protocol.
-
-TEST_CASE_METHOD(Scenarios, "a campaign ends when its time is up") {
-    const Finished finished = shell("ghostsim fuzz --seed 1 --time 200ms --json");
-    const Json stats = Json::parse(finished.out).at("stats");
-    CHECK(stats.at("runs") > 0);
-    CHECK(finished.status == (stats.at("failed_runs") == 0 ? 0 : 1));
-    CHECK(contains(finished.err, "work messages/s"));
-}
-
-TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps what it found") {
-    const std::string flags = GENERATE("", "--mutant MUT-19");
-    // The first line of progress says that the campaign has begun.
-    const Finished finished =
-        shell("ghostsim fuzz --seed 1 --time 5min --json --junit r.xml " + flags +
-              " 2>progress &\n"
-              "while kill -0 $! && ! grep -qs Fuzzing progress; do sleep 0.05; done\n"
-              "kill -INT $!; wait $!");
-    const Json result = Json::parse(finished.out);
-    CHECK(contains(read("progress"), "Stopping"));
-    if (result.at("stats").at("failed_runs") == 0) {
-        CHECK(finished.status == 3);
-        CHECK(result.at("verdict") == "inconclusive");
-        CHECK(in_xml("r.xml", "count(//skipped)") ==
-              std::to_string(properties::all_properties.size()));
-    } else {
-        CHECK(finished.status == 1);
-        CHECK(
-            contains(read(result.at("failures").at(0).at("scenario").get<std::string>()), "steps"));
-    }
 }
 
 TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {

@@ -218,7 +218,14 @@ void Channel::apply_acks(const Packet& packet, const Context& context) {
     }
     context.require(!precedes(next_to_transmit_, packet.cumulative_ack),
                     "CHAN-I2: a cumulative ack never exceeds what was transmitted", entity_);
-    std::erase_if(unacked_, [&](const Unacked& unacked) {
+    // Behind a long hold, thousands of packets meet thousands that wait, and ack only the first.
+    Sequence limit = packet.cumulative_ack;
+    for (const Sequence number : packet.single_acks) {
+        limit = precedes(number, limit) ? limit : wrap(number + 1);
+    }
+    const auto end = std::ranges::partition_point(
+        unacked_, [&](const Unacked& unacked) { return precedes(unacked.number, limit); });
+    const auto kept_end = std::remove_if(unacked_.begin(), end, [&](const Unacked& unacked) {
         const bool is_acked =
             precedes(unacked.number, packet.cumulative_ack) ||
             (is_transmitted(unacked) &&
@@ -231,6 +238,7 @@ void Channel::apply_acks(const Packet& packet, const Context& context) {
         }
         return is_acked;
     });
+    unacked_.erase(kept_end, end);
     while (next_to_transmit_ != next_number_ &&
            wrap(next_to_transmit_ - unacked_.front().number) < window()) {
         transmit_next(context);

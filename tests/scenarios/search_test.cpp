@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <ghostsim/scenarios/campaign.hpp>
+#include <ghostsim/scenarios/campaign/mutant_survey.hpp>
+#include <ghostsim/scenarios/campaign/strategy_names.hpp>
+#include <ghostsim/scenarios/fuzz/corpus.hpp>
+#include <ghostsim/scenarios/report/survey_report.hpp>
+#include <ghostsim/tests/support/catch.hpp>
+
+namespace ghostsim::scenarios {
+namespace {
+
+std::vector<std::string> steps_of(const Scenario& scenario) {
+    std::vector<std::string> steps;
+    steps.reserve(scenario.steps.size());
+    for (const Step& step : scenario.steps) {
+        steps.push_back(format_step(step, scenario));
+    }
+    return steps;
+}
+
+TEST_CASE("a fork follows its run up to a step, and then goes its own way") {
+    const Generator generator({}, std::nullopt);
+    const Manner manner = GENERATE(Manner::uniform, Manner::swarm, Manner::prioritised);
+    const std::vector<std::string> whole = steps_of(generator.generate({manner, 7}).scenario);
+    const auto half = static_cast<std::uint32_t>(whole.size() / 2);
+    const std::vector<std::string> forked =
+        steps_of(generator.generate({manner, 7, {{half, 1, true}}}).scenario);
+
+    const auto shared = std::ranges::mismatch(whole, forked).in1 - whole.begin();
+    CHECK(half >= 5);
+    CHECK(shared >= half);
+    CHECK(shared < std::ssize(whole));
+}
+
+TEST_CASE("a mutant changes no run in which its rule plays no part") {
+    const Generator plain({}, std::nullopt);
+    const Generator mutated({.mutants = {"FIX-4", "FIX-24"}}, std::nullopt);
+    Search plain_search(plain, SearchStrategy::mix, 1);
+    Search mutated_search(mutated, SearchStrategy::mix, 1);
+    for (std::uint64_t number = 0; number < 5; ++number) {
+        CHECK(steps_of(plain_search.take(number).scenario) ==
+              steps_of(mutated_search.take(number).scenario));
+    }
+}
+
+TEST_CASE("the corpus sends runs to the rarest state, by the shortest way") {
+    Corpus corpus;
+    sim::Random random(1);
+    CHECK_FALSE(corpus.mutate(random));
+    const Sighting common{Aspect::buffers, 1, 10};
+    for (int count = 0; count < 1000; ++count) {
+        corpus.learn({.seed = 100}, {&common, 1});
+    }
+    const Sighting late{Aspect::buffers, 2, 300};
+    const Sighting early{Aspect::buffers, 2, 200};
+    corpus.learn({.seed = 200}, {&late, 1});
+    corpus.learn({.seed = 300}, {&early, 1});
+    corpus.learn({.seed = 400}, {&late, 1});
+
+    std::multiset<std::uint64_t> parents;
+    for (int count = 0; count < 300; ++count) {
+        if (const std::optional<Recipe> recipe = corpus.mutate(random)) {
+            parents.insert(recipe->seed);
+            REQUIRE(recipe->forks.size() == 1);
+            CHECK(recipe->forks.front().step <= early.step);
+        }
+    }
+    CHECK(parents.size() > 50);
+    CHECK(parents.count(300) >= parents.size() - 2);
+}
+
+TEST_CASE("each strategy makes its own runs, on any number of threads", "[.thorough]") {
+    std::set<std::uint64_t> digests;
+    for (const SearchStrategy strategy : strategies_named(std::vector<std::string>{"all"})) {
+        CAPTURE(name_of(strategy));
+        CampaignOptions options{.overrides = {.seed = 3}, .strategy = strategy, .runs = 200};
+        const CampaignResult alone = run_campaign(options);
+        options.jobs = 4;
+        CHECK(run_campaign(options).digest == alone.digest);
+        CHECK(alone.failed_runs == 0);
+        digests.insert(alone.digest);
+    }
+    CHECK(digests.size() == strategy_names.size());
+}
+
+TEST_CASE("each guard's mutant is caught in a median of 1,000 runs", "[.thorough]") {
+    SurveyOptions options{.seeds = 3, .runs = 1000, .shrunk_seeds = 0, .jobs = 2};
+    for (const SwitchInfo& rule : Generator({}, std::nullopt).protocol().switches) {
+        if (rule.kind == SwitchKind::guard && rule.harmless_because.empty()) {
+            options.overrides.mutants.emplace_back(rule.id);
+        }
+    }
+    const Survey survey = survey_mutants(options);
+    CHECK(survey.mutants.size() >= 38);
+    for (const MutantRecord& mutant : survey.mutants) {
+        CAPTURE(mutant.rule->id);
+        CHECK(report::fate_of(mutant) == report::Fate::caught);
+        CHECK(report::median_runs(mutant.hunts.front()));
+    }
+}
+
+TEST_CASE("a hunt that ran out counts as longer than any other") {
+    const Hunt quick{.end = Hunt::End::caught, .runs = 2};
+    const Hunt slow{.end = Hunt::End::caught, .runs = 50};
+    const Hunt vain{.end = Hunt::End::out_of_runs, .runs = 60};
+    CHECK(report::median_runs(std::vector{vain, quick, slow}) == 50);
+    CHECK_FALSE(report::median_runs(std::vector{vain, quick, vain}));
+}
+
+}  // namespace
+}  // namespace ghostsim::scenarios
