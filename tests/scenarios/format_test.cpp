@@ -118,10 +118,10 @@ TEST_CASE("steps load with their names resolved") {
     CHECK(scenario.steps.at(20).is_optional);
     CHECK(action_at<action::MoveBorder>(scenario, 23).to.axis == Axis::x);
     CHECK(action_at<action::MoveBorder>(scenario, 23).edge == Side::high);
-    CHECK(step_at<sim::PacketFault>(scenario, 29).messages == 0b10001);
-    CHECK(step_at<sim::PacketFault>(scenario, 29).count == sim::PacketFault::all);
-    CHECK(step_at<sim::PacketFault>(scenario, 30).kind == sim::PacketFault::Kind::duplicate);
-    CHECK(scenario.protocol->timers[step_at<step::Fire>(scenario, 35).timer] == "flush");
+    CHECK(step_at<sim::PacketFault>(scenario, 32).messages == 0b10001);
+    CHECK(step_at<sim::PacketFault>(scenario, 32).count == sim::PacketFault::all);
+    CHECK(step_at<sim::PacketFault>(scenario, 33).kind == sim::PacketFault::Kind::duplicate);
+    CHECK(scenario.protocol->timers[step_at<step::Fire>(scenario, 38).timer] == "flush");
     CHECK(format_step(scenario.steps.at(20), scenario) ==
           R"({"try":{"unghost":{"entity":"hero","on":"A"}}})");
 }
