@@ -109,18 +109,21 @@ CampaignResult run_campaign(const CampaignOptions& options) {
 
 KnownFindings known_after(const CampaignResult& result) {
     KnownFindings known = result.known;
-    std::vector<const Failure*> failures(result.failures.size());
-    std::ranges::transform(result.failures, failures.begin(),
-                           [](const Failure& failure) { return &failure; });
+    std::vector<const Failure*> failures;
+    for (const Failure& failure : result.failures) {
+        if (failure.cause) {
+            failures.push_back(&failure);
+        }
+    }
     // Any one rule of a cause prevents the failure. Listing more would hide what only they cause.
     std::ranges::stable_sort(failures, {},
-                             [](const Failure* failure) { return failure->cause.count(); });
+                             [](const Failure* failure) { return failure->cause->count(); });
     for (const Failure* failure : failures) {
-        if (failure->cause.none()) {
+        if (failure->cause->none()) {
             known.symptoms.insert(failure->symptoms.begin(), failure->symptoms.end());
         }
         for (std::size_t rule = 0; rule < known.causes.size(); ++rule) {
-            if (failure->cause.test(rule) && (known.causes & failure->cause).none()) {
+            if (failure->cause->test(rule) && (known.causes & *failure->cause).none()) {
                 known.causes.set(rule);
             }
         }

@@ -20,7 +20,12 @@ Scenario with_rules_on(Scenario scenario, const Switches& on) {
     return with_rules_off(std::move(scenario), off);
 }
 
-Switches cause_of(const Scenario& scenario) {
+std::optional<Switches> cause_of(const Scenario& scenario,
+                                 const std::function<bool()>& should_stop) {
+    const auto is_stopped = [&] { return should_stop && should_stop(); };
+    if (is_stopped()) {
+        return std::nullopt;
+    }
     const auto symptom_with = [&](const Switches& off) {
         return run(with_rules_off(scenario, off), {.purpose = Purpose::search}).symptom;
     };
@@ -32,6 +37,9 @@ Switches cause_of(const Scenario& scenario) {
     for (std::size_t length = std::bit_ceil(cause.count()); length > 0;) {
         const std::vector<const SwitchInfo*> rules = rules_in(cause, *scenario.protocol);
         for (std::size_t first = 0; first < rules.size(); first += length) {
+            if (is_stopped()) {
+                return std::nullopt;
+            }
             Switches fewer = cause;
             for (std::size_t index = first; index < std::min(first + length, rules.size());
                  ++index) {

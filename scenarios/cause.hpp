@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,8 +18,10 @@ Scenario with_rules_off(Scenario scenario, const Switches& off);
 Scenario with_rules_on(Scenario scenario, const Switches& on);
 
 /// The rules that must stay off for a failing scenario to keep its symptom: turning on any one of
-/// them changes it. None if it fails in the same way with every rule on.
-Switches cause_of(const Scenario& scenario);
+/// them changes it. None if it fails in the same way with every rule on. Nothing if
+/// `should_stop` says so first.
+std::optional<Switches> cause_of(const Scenario& scenario,
+                                 const std::function<bool()>& should_stop = {});
 
 /// In the order of the protocol's switches.
 std::vector<const SwitchInfo*> rules_in(const Switches& switches, const Protocol& protocol);

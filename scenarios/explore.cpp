@@ -27,6 +27,22 @@ ExploreResult bounds_of(const Plan& plan) {
     return result;
 }
 
+std::vector<std::string> texts_of_untaken(const Plan& plan, std::vector<Step> untaken,
+                                          std::span<const std::atomic<bool>> was_taken) {
+    for (std::size_t index = 0; index < plan.script.size(); ++index) {
+        if (!was_taken[index]) {
+            untaken.push_back(plan.script[index].step);
+        }
+    }
+    std::vector<std::string> texts;
+    for (const Step& step : untaken) {
+        if (!step.is_optional) {
+            texts.push_back(format_step(step, plan.scenario));
+        }
+    }
+    return texts;
+}
+
 Counterexample describe(Scenario scenario, std::uint32_t actions) {
     const Outcome outcome = run(scenario);
     sim::expect(!outcome.violations.empty() && !outcome.complaint, "a counterexample replays");
@@ -37,13 +53,15 @@ Counterexample describe(Scenario scenario, std::uint32_t actions) {
 }
 
 ExploreResult search(const Plan& plan, const ExploreOptions& options, bool uses_symmetry) {
-    exploring::FrozenRun start(plan);
+    std::vector<Step> untaken;
+    exploring::FrozenRun start(plan, &untaken);
     start.begin();
     std::atomic<bool> has_met_timeout_bound = false;
+    std::vector<std::atomic<bool>> was_taken(plan.script.size());
     const exploring::Rules rules{
         &plan, &options,
         uses_symmetry ? exploring::Symmetry(plan, start.involved()) : exploring::Symmetry(),
-        &has_met_timeout_bound};
+        &has_met_timeout_bound, was_taken};
     const sim::Exploration found = sim::explore(exploring::State(rules, start), options.limits);
 
     ExploreResult result = bounds_of(plan);
@@ -57,6 +75,7 @@ ExploreResult search(const Plan& plan, const ExploreOptions& options, bool uses_
         found.counts.layers_done - std::min(found.counts.layers_done, script_length);
     if (found.end == End::exhausted) {
         result.actions_exhausted = options.actions;
+        result.untaken_steps = texts_of_untaken(plan, std::move(untaken), was_taken);
     } else if (failing_actions > 0) {
         result.actions_exhausted = failing_actions - 1;
     }

@@ -46,6 +46,8 @@ struct ExploreResult {
     /// interleaved.
     std::size_t timed_steps = 0;
     std::size_t interleaved_steps = 0;
+    /// Those that could apply on no path, and are not in a `try`. Only a whole search can tell.
+    std::vector<std::string> untaken_steps;
     bool used_symmetry = false;
     /// On some path, the timeouts beyond the bound ran with the clock, in one order.
     bool has_met_timeout_bound = false;

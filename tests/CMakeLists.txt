@@ -31,7 +31,8 @@ ghostsim_tests(properties ghostsim::properties)
 ghostsim_tests(traces ghostsim::traces nlohmann_json::nlohmann_json)
 ghostsim_tests(scenarios ghostsim::scenarios nlohmann_json::nlohmann_json)
 
-# These search for a minute, and would for an hour without optimisation.
+# These search for minutes, and would for hours without optimisation. Those tagged [long] are run by
+# hand.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
     add_test(NAME thorough COMMAND test_scenarios [thorough])
 endif()

@@ -28,7 +28,7 @@ struct Suspect {
     const std::string* symptom = nullptr;
     std::uint64_t run_count = 0;
     /// Of the shrunk scenario, once there is one.
-    Switches cause;
+    std::optional<Switches> cause;
     std::optional<ShrinkResult> shrunk;
 
     /// The property, and the drop: one repair may stand for several rules that drop messages.
@@ -110,12 +110,14 @@ Failure failure_of(const Group& group, const Suspect& smallest, std::uint64_t se
 
 /// A failure that needs all the rules of another's cause to be off, and more, goes away with it.
 void remove_compounds(std::vector<Failure>& failures) {
-    std::vector<Switches> causes(failures.size());
+    std::vector<std::optional<Switches>> causes(failures.size());
     std::ranges::transform(failures, causes.begin(), &Failure::cause);
     std::erase_if(failures, [&](const Failure& failure) {
-        return std::ranges::any_of(causes, [&](const Switches& cause) {
-            return cause.any() && cause != failure.cause && (cause & ~failure.cause).none();
-        });
+        return failure.cause &&
+               std::ranges::any_of(causes, [&](const std::optional<Switches>& cause) {
+                   return cause && cause->any() && cause != failure.cause &&
+                          (*cause & ~*failure.cause).none();
+               });
     });
 }
 
@@ -148,16 +150,18 @@ std::vector<Failure> triage(const Samples& samples, const TriageOptions& options
         return true;
     });
 
+    const ShrinkOptions hurried{.should_stop = [&] { return grace.is_over(); }};
     std::vector<Suspect> suspects = suspects_among(samples, options.wants_one);
     workers.for_each(suspects.size(), [&](std::uint64_t index) {
-        suspects[index].cause = cause_of(suspects[index].sample->scenario);
+        suspects[index].cause = cause_of(suspects[index].sample->scenario, hurried.should_stop);
     });
     chosen = worth_shrinking(grouped(suspects));
-    const ShrinkOptions hurried{.should_stop = [&] { return grace.is_over(); }};
     workers.for_each(chosen.size(), [&](std::uint64_t index) {
         Suspect& suspect = *chosen[index];
         suspect.shrunk = shrink(suspect.sample->scenario, hurried);
-        suspect.cause = cause_of(suspect.shrunk->scenario);
+        if (const auto cause = cause_of(suspect.shrunk->scenario, hurried.should_stop)) {
+            suspect.cause = cause;
+        }
         ++shrunk;
     });
 

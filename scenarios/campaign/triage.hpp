@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace ghostsim::scenarios {
 /// The runs in which one property failed for one cause, and the smallest scenario made of them.
 struct Failure {
     /// See `cause_of`.
-    Switches cause;
+    std::optional<Switches> cause;
     /// See Outcome::symptom. Another cause may share them.
     std::vector<std::string> symptoms;
     /// The runs that had one of those symptoms.

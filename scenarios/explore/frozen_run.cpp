@@ -39,12 +39,14 @@ void FrozenRun::Notes::on(const Fact& fact) {
     }
 }
 
-FrozenRun::FrozenRun(const Plan& plan) : plan_(&plan) {
+FrozenRun::FrozenRun(const Plan& plan, std::vector<Step>* refused) : plan_(&plan) {
     LiveRun live(plan.scenario, plan.scenario.world);
     live.set_up();
     live.observe_with(&notes_);
     for (std::size_t index = 0; index < plan.scenario.steps.size() && live.is_sound(); ++index) {
-        live.take_step(index);
+        if (live.take_step(index) && refused != nullptr) {
+            refused->push_back(plan.scenario.steps[index]);
+        }
     }
     cluster_ = live.cluster().clone();
     judge_ = std::make_unique<properties::Judge>(live.judge());

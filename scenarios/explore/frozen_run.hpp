@@ -14,8 +14,8 @@ namespace ghostsim::scenarios::exploring {
 class FrozenRun final : private FactSink {
 public:
     /// Builds the world and takes the steps that need the clock. The plan must outlive the run and
-    /// its copies.
-    explicit FrozenRun(const Plan& plan);
+    /// its copies. `refused`, unless it is null, gains those that could not apply.
+    explicit FrozenRun(const Plan& plan, std::vector<Step>* refused = nullptr);
     FrozenRun(const FrozenRun& other);
     FrozenRun& operator=(const FrozenRun&) = delete;
     ~FrozenRun() override = default;

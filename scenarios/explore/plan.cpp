@@ -65,20 +65,36 @@ bool needs_clock(const Scenario& scenario) {
            std::ranges::any_of(scenario.world.scripts, script_takes_time);
 }
 
-/// Steps that choose one order of delivery, or assert what follows from it, have no place where
-/// every order is tried.
+void note_holds(const Step& step, std::size_t node_count, std::vector<sim::Link>& held) {
+    const auto* hold = std::get_if<step::Hold>(&step.what);
+    for (std::size_t index = 0; hold != nullptr && index < node_count * node_count; ++index) {
+        const sim::Link link{id_at<NodeId>(index / node_count), id_at<NodeId>(index % node_count)};
+        if (hold->links.contains(link) && !contains(held, link)) {
+            held.push_back(link);
+        }
+    }
+    if (const auto* release = std::get_if<step::Release>(&step.what)) {
+        std::erase_if(held, [&](sim::Link link) { return release->links.contains(link); });
+    }
+}
+
+/// Steps that choose one order of delivery have a place only in the part that runs once. Faults of
+/// packets, and asserts of what follows from one order, have none.
 void divide_steps(Plan& plan) {
     std::vector<Step>& steps = plan.scenario.steps;
-    std::erase_if(steps, [](const Step& step) {
-        return !is_one_of<Action, step::Fire, step::Wait, step::Until, step::Settle>(step);
-    });
+    std::erase_if(steps, is_one_of<sim::PacketFault, sim::Partition, step::Heal, step::Assert>);
     const auto timed_end = needs_clock(plan.scenario)
                                ? std::find_if(steps.rbegin(), steps.rend(),
                                               is_one_of<step::Wait, step::Until, step::Settle>)
                                      .base()
                                : steps.begin();
-    std::copy_if(timed_end, steps.end(), std::back_inserter(plan.script),
-                 is_one_of<Action, step::Fire, step::Settle>);
+    std::vector<sim::Link> held;
+    for (auto step = timed_end; step != steps.end(); ++step) {
+        note_holds(*step, plan.scenario.world.names.nodes.size(), held);
+        if (is_one_of<Action, step::Fire, step::Settle>(*step)) {
+            plan.script.push_back({*step, held});
+        }
+    }
     steps.erase(timed_end, steps.end());
 }
 

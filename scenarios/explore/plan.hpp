@@ -20,13 +20,19 @@ struct Portal {
     NodeId app = no_node;
 };
 
+struct ScriptStep {
+    Step step;
+    /// The links that the scenario holds at this step. A `settle` does not wait for them.
+    std::vector<sim::Link> held;
+};
+
 /// A scenario, taken apart for exhaustive search.
 struct Plan {
     /// At link level, without faults, and with the portals. Its steps are those that need the
     /// clock, and run once before the search.
     Scenario scenario;
     /// The other steps, which are taken in order, with any deliveries between them.
-    std::vector<Step> script;
+    std::vector<ScriptStep> script;
     /// Both lists are filled in.
     ExploreScope scope;
     std::vector<Move> moves;

@@ -99,18 +99,31 @@ State::Standing State::examine(std::vector<sim::Choice>& choices) const {
     if (is_quiet && rules_->options->on_rest) {
         rules_->options->on_rest(run_.cluster());
     }
-    offer_deliveries(prospects, offer_actions(is_quiet, choices), choices);
+    offer_deliveries(prospects, offer_actions(prospects, choices), choices);
     choices.insert(choices.end(), prospects.timeouts.begin(), prospects.timeouts.end());
     return is_quiet ? Standing::at_rest : Standing::busy;
 }
 
-NodeMask State::offer_actions(bool is_quiet, std::vector<sim::Choice>& choices) const {
+void State::offer_script_step(const Prospects& prospects, std::vector<sim::Choice>& choices) const {
+    const ScriptStep& next = rules_->plan->script[next_step_];
+    const bool is_settled = prospects.timeouts.empty() &&
+                            std::ranges::all_of(prospects.lanes, [&](const sim::Lane& lane) {
+                                return contains(next.held, lane.link);
+                            });
+    if (std::holds_alternative<step::Settle>(next.step.what) && !is_settled) {
+        return;
+    }
+    const auto* action = std::get_if<Action>(&next.step.what);
+    const bool is_quiet = is_settled && prospects.lanes.empty();
+    offer_in_each_order(choice_of(is_quiet ? Kind::script_step_or_skip : Kind::script_step),
+                        action == nullptr ? no_node : run_.cluster().actor_of(*action), no_node,
+                        choices);
+}
+
+NodeMask State::offer_actions(const Prospects& prospects, std::vector<sim::Choice>& choices) const {
     const Plan& plan = *rules_->plan;
     if (is_in_script()) {
-        const auto* action = std::get_if<Action>(&plan.script[next_step_].what);
-        const NodeId actor = action == nullptr ? no_node : run_.cluster().actor_of(*action);
-        offer_in_each_order(choice_of(is_quiet ? Kind::script_step_or_skip : Kind::script_step),
-                            actor, no_node, choices);
+        offer_script_step(prospects, choices);
         return 0;
     }
     NodeMask actors = 0;
@@ -196,7 +209,11 @@ State::Effect State::apply(sim::Choice choice) {
         }
         case Kind::script_step:
         case Kind::script_step_or_skip:
-            is_taken = take_script_step(code.variant) || code.kind == Kind::script_step_or_skip;
+            is_taken = take_script_step(code.variant);
+            if (is_taken) {
+                rules_->was_taken[next_step_] = true;
+            }
+            is_taken = is_taken || code.kind == Kind::script_step_or_skip;
             next_step_ += is_taken ? 1 : 0;
             break;
         case Kind::last_move_made:
@@ -210,15 +227,14 @@ State::Effect State::apply(sim::Choice choice) {
     return is_taken ? Effect::taken : Effect::refused;
 }
 
-// A `settle` is never taken: it is skipped, once the world is quiet.
 bool State::take_script_step(std::uint32_t order) {
-    const Step& step = rules_->plan->script[next_step_];
+    const Step& step = rules_->plan->script[next_step_].step;
     if (const auto* action = std::get_if<Action>(&step.what)) {
         pretend_order(order, run_.cluster().actor_of(*action), no_node);
         return run_.perform(*action);
     }
     const auto* fire = std::get_if<step::Fire>(&step.what);
-    return fire != nullptr && run_.fire(fire->node, fire->timer);
+    return fire == nullptr || run_.fire(fire->node, fire->timer);
 }
 
 // A loop leads only to states that were seen, so the search would leave it without a word.

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <ghostsim/scenarios/explore.hpp>
@@ -17,6 +18,8 @@ struct Rules {
     Symmetry symmetry;
     /// Set once a timer has work on a path that may not time out again.
     std::atomic<bool>* has_met_timeout_bound;
+    /// By step of the script: set once some path has taken it.
+    std::span<std::atomic<bool>> was_taken;
 };
 
 /// A frozen run with what is left of its bounds: it knows which choices the search has.
@@ -49,8 +52,9 @@ private:
     [[nodiscard]] std::vector<NodeId> addresses_to_order(NodeId node, NodeId sender) const;
     void offer_in_each_order(sim::Choice choice, NodeId node, NodeId sender,
                              std::vector<sim::Choice>& choices) const;
+    void offer_script_step(const Prospects& prospects, std::vector<sim::Choice>& choices) const;
     /// Returns the nodes that would perform them.
-    NodeMask offer_actions(bool is_quiet, std::vector<sim::Choice>& choices) const;
+    NodeMask offer_actions(const Prospects& prospects, std::vector<sim::Choice>& choices) const;
     void offer_deliveries(const Prospects& prospects, NodeMask actors,
                           std::vector<sim::Choice>& choices) const;
 

@@ -1,10 +1,7 @@
 #include <cstddef>
-#include <ostream>
-
-#include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/campaign_report.hpp>
-#include <ghostsim/traces/write_file.hpp>
+#include <ghostsim/scenarios/report/reproducer.hpp>
 
 namespace ghostsim::report {
 
@@ -37,13 +34,7 @@ std::vector<std::string> save_reproducers(const scenarios::CampaignResult& resul
                                           const std::filesystem::path& folder) {
     std::vector<std::string> paths;
     for (const scenarios::Failure& failure : result.failures) {
-        // The seed keeps a campaign from overwriting what an earlier one found.
-        const std::filesystem::path file =
-            folder / fmt::format("{}-seed{}-run{}.json", failure.violation.property, result.seed,
-                                 failure.run);
-        traces::write_file(
-            file, [&](std::ostream& out) { out << scenarios::format_scenario(failure.scenario); });
-        paths.push_back(file.string());
+        paths.push_back(save_reproducer(failure.scenario, failure.violation.property, folder));
     }
     return paths;
 }

@@ -1,4 +1,3 @@
-#include <ostream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,11 +5,10 @@
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/report/explore_report.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
+#include <ghostsim/scenarios/report/reproducer.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
-#include <ghostsim/sim/hash.hpp>
-#include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::report {
 namespace {
@@ -43,9 +41,23 @@ std::string conclusion_of(const ExploreReport& report) {
                            further(result.counterexample->actions),
                            result.actions_exhausted ? ", and nothing fails with fewer" : "");
     }
+    if (!result.untaken_steps.empty()) {
+        return fmt::format(
+            "nothing failed, but {} of the scenario never applied, the first being {}",
+            counted(result.untaken_steps.size(), "step"), result.untaken_steps.front());
+    }
     if (result.end == End::exhausted) {
-        return fmt::format("all {} properties hold in every interleaving with up to {}",
-                           properties::all_properties.size(), further(report.options.actions));
+        std::string text =
+            fmt::format("all {} properties hold in every interleaving with up to {}",
+                        properties::all_properties.size(), further(report.options.actions));
+        if (result.has_met_timeout_bound) {
+            text += " and " + counted(report.options.timeouts, "timeout");
+        }
+        if (result.timed_steps > 0) {
+            text += fmt::format(", after a warm-up of {} that ran in one order only",
+                                counted(result.timed_steps, "step"));
+        }
+        return text;
     }
     return fmt::format(
         "{}, with no violation so far; {}",
@@ -95,25 +107,19 @@ Verdict ExploreReport::verdict() const {
     if (result.counterexample) {
         return Verdict::fail;
     }
-    return result.end == End::exhausted ? Verdict::pass : Verdict::inconclusive;
+    return result.end == End::exhausted && result.untaken_steps.empty() ? Verdict::pass
+                                                                        : Verdict::inconclusive;
 }
 
 void ExploreReport::save_reproducer(const std::filesystem::path& folder) {
-    if (!result.counterexample) {
-        return;
+    if (const auto& found = result.counterexample) {
+        reproducer = report::save_reproducer(found->scenario, found->violation.property, folder);
     }
-    // Named by its content, so that it overwrites no other finding.
-    const std::string text = scenarios::format_scenario(result.counterexample->scenario);
-    const std::filesystem::path path =
-        folder / fmt::format("{}-explored-{:.8}.json", result.counterexample->violation.property,
-                             format_digest(sim::hash_bytes(text)));
-    traces::write_file(path, [&](std::ostream& out) { out << text; });
-    reproducer = path.string();
 }
 
 std::string progress_text(const sim::ExploreCounts& counts, std::chrono::duration<double> elapsed) {
-    return fmt::format("{:.0f} s: {}, {} deep, {} MB", elapsed.count(),
-                       counted(counts.states, "state"), counted(counts.layers_done, "action"),
+    return fmt::format("{:.0f} s: {}, {} steps and actions deep, {} MB", elapsed.count(),
+                       counted(counts.states, "state"), counts.layers_done,
                        fmt::group_digits(megabytes(counts.bytes)));
 }
 
@@ -151,6 +157,7 @@ std::string explore_json(const ExploreReport& report) {
            {"timeouts", report.options.timeouts},
            {"met_timeout_bound", result.has_met_timeout_bound}}},
          {"actions_exhausted", result.actions_exhausted ? Json(*result.actions_exhausted) : Json()},
+         {"untaken_steps", result.untaken_steps},
          {"reductions", reductions_of(report)},
          {"stats",
           {{"states", result.counts.states},

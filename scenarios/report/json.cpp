@@ -126,16 +126,18 @@ std::string campaign_json(const CampaignReport& report) {
     Json failures = Json::array();
     for (std::size_t index = 0; index < result.failures.size(); ++index) {
         const scenarios::Failure& failure = result.failures[index];
-        failures.push_back({{"property", failure.violation.property},
-                            {"scenario", report.reproducers.at(index)},
-                            {"message", failure.violation.message},
-                            {"cause", scenarios::ids_in(failure.cause, *result.protocol)},
-                            {"symptoms", failure.symptoms},
-                            {"runs", failure.run_count},
-                            {"run", failure.run},
-                            {"steps", failure.scenario.steps.size()},
-                            {"actions", count_actions(failure.scenario)},
-                            {"fully_shrunk", failure.is_fully_shrunk}});
+        failures.push_back(
+            {{"property", failure.violation.property},
+             {"scenario", report.reproducers.at(index)},
+             {"message", failure.violation.message},
+             {"cause",
+              failure.cause ? Json(scenarios::ids_in(*failure.cause, *result.protocol)) : Json()},
+             {"symptoms", failure.symptoms},
+             {"runs", failure.run_count},
+             {"run", failure.run},
+             {"steps", failure.scenario.steps.size()},
+             {"actions", count_actions(failure.scenario)},
+             {"fully_shrunk", failure.is_fully_shrunk}});
     }
     return json_line({{"verdict", name_of(report.verdict())},
                       {"seed", result.seed},

@@ -87,7 +87,8 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
     std::vector<TestCase> cases;
     for (std::size_t index = 0; index < result.failures.size(); ++index) {
         const Violation& violation = result.failures[index].violation;
-        const auto cause = scenarios::ids_in(result.failures[index].cause, *result.protocol);
+        const auto cause =
+            scenarios::ids_in(result.failures[index].cause.value_or(Switches()), *result.protocol);
         cases.push_back({.name = cause.empty() ? violation.property
                                                : fmt::format("{} without {}", violation.property,
                                                              fmt::join(cause, " and ")),

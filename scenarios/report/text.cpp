@@ -135,8 +135,11 @@ std::string per_second(std::uint64_t count, std::chrono::duration<double> elapse
 }
 
 std::string cause_text(const scenarios::Failure& failure) {
+    if (!failure.cause) {
+        return line("  Cause:  not worked out, since the campaign was stopped");
+    }
     std::string text;
-    for (const SwitchInfo* rule : scenarios::rules_in(failure.cause, *failure.scenario.protocol)) {
+    for (const SwitchInfo* rule : scenarios::rules_in(*failure.cause, *failure.scenario.protocol)) {
         text +=
             line("  {:<7} {} is off: {}", text.empty() ? "Cause:" : "and", rule->id, rule->summary);
     }

@@ -56,7 +56,7 @@ void calm_network(Trials& trials);
 void spell_out_network(Trials& trials);
 /// Replaces them by a few faults that are picked at random, in case those do as well.
 void guess_faults(Trials& trials);
-/// Lists a crowd's walkers as entities, and gives wanderers a goal.
+/// Lists a crowd's walkers as entities, and replaces wandering by jumps or a walk.
 void direct_wanderers(Trials& trials);
 
 // settle_ties.cpp

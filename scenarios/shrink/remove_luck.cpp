@@ -88,6 +88,24 @@ Step any_fault_for(const Recording::Passage& passage, sim::Random& random) {
     }
 }
 
+/// The wanderer jumps into each cell that it was offloaded to, ahead of the other steps.
+bool retrace_wanderer(Trials& trials, EntityId entity) {
+    const EntitySpec& spec = trials.world().entities[index_of(entity)];
+    const std::vector<CellSpec>& cells = trials.world().spaces[index_of(spec.space)].cells;
+    std::vector<Step> jumps;
+    for (const Recording::Entry& entry : record(trials.best(), trials).entries) {
+        const CellSpec* cell = find_by(cells, &CellSpec::app, entry.peer);
+        if (entry.event == Event::real_lose && entry.entity == entity && cell != nullptr) {
+            jumps.push_back({action::Move{entity, centre_of(cell->rect)}});
+            jumps.push_back({step::Until{{.event = Event::real_gain, .entity = entity}}});
+        }
+    }
+    return trials.attempt([&](Scenario& scenario) {
+        scenario.world.entities[index_of(entity)].wander_speed = 0;
+        scenario.steps.insert(scenario.steps.begin(), jumps.begin(), jumps.end());
+    });
+}
+
 }  // namespace
 
 void calm_network(Trials& trials) {
@@ -172,7 +190,8 @@ void direct_wanderers(Trials& trials) {
     }
     for (std::size_t index = 0; index < trials.world().entities.size(); ++index) {
         const EntitySpec entity = trials.world().entities[index];
-        if (entity.wander_speed == 0) {
+        if (entity.wander_speed == 0 || trials.is_spent() ||
+            retrace_wanderer(trials, id_at<EntityId>(index))) {
             continue;
         }
         for (const CellSpec& cell :

@@ -79,7 +79,7 @@ std::vector<std::uint64_t> sparing_seeds(Trials& trials, std::uint64_t count) {
 
 void guard_against_ties(Trials& trials) {
     trials.demand(trials.best().seed);
-    for (std::uint64_t seed = 0; seed < guarding_seed_count; ++seed) {
+    for (std::uint64_t seed = 0; seed < guarding_seed_count && !trials.is_stopped(); ++seed) {
         if (trials.fails_under(seed)) {
             trials.demand(seed);
         }
@@ -99,6 +99,9 @@ Luck shrink_and_judge(Trials& trials) {
     // Each round demands one more seed, so shrinking cannot undo the repair.
     while (true) {
         reduce(trials);
+        if (trials.is_stopped()) {
+            return Luck::seed;
+        }
         const std::vector<std::uint64_t> seeds = sparing_seeds(trials, shrink_seed_count);
         if (seeds.empty()) {
             trials.reseed(0);
@@ -124,10 +127,13 @@ std::optional<ShrinkResult> shrink_apart(const Scenario& original, const ShrinkO
     // A long run may need a rule to be off only because its later steps were aimed at what
     // followed.
     ShrinkResult result{original};
-    for (Switches cause = cause_of(original); cause != switched_off_in(result.scenario);
-         cause = cause_of(result.scenario)) {
+    const auto smaller_cause = [&] {
+        const std::optional<Switches> cause = cause_of(result.scenario, options.should_stop);
+        return cause == switched_off_in(result.scenario) ? std::nullopt : cause;
+    };
+    while (const std::optional<Switches> cause = smaller_cause()) {
         const std::uint64_t runs = result.runs;
-        result = shrink_as_it_is(with_rules_off(std::move(result.scenario), cause), options);
+        result = shrink_as_it_is(with_rules_off(std::move(result.scenario), *cause), options);
         result.runs += runs;
     }
     if (result.runs == 0) {

@@ -79,9 +79,8 @@ public:
 
     void spend(std::uint64_t effort) { effort_ += effort; }
     [[nodiscard]] std::uint64_t effort() const { return effort_; }
-    [[nodiscard]] bool is_spent() const {
-        return effort_ >= options_.effort_max || (options_.should_stop && options_.should_stop());
-    }
+    [[nodiscard]] bool is_stopped() const { return options_.should_stop && options_.should_stop(); }
+    [[nodiscard]] bool is_spent() const { return effort_ >= options_.effort_max || is_stopped(); }
     [[nodiscard]] std::uint64_t runs() const { return runs_; }
 
 private:

@@ -41,7 +41,7 @@ Switches switches_of(const std::vector<std::string>& ids) {
 std::set<std::string> causes_in(const CampaignResult& result) {
     std::set<std::string> causes;
     for (const Failure& failure : result.failures) {
-        for (const std::string_view id : ids_in(failure.cause, *result.protocol)) {
+        for (const std::string_view id : ids_in(failure.cause.value(), *result.protocol)) {
             causes.emplace(id);
         }
     }
@@ -88,7 +88,8 @@ TEST_CASE("one rule of each cause is enough to know it, and a symptom where ther
     result.failures = {{switches_of({"FIX-1", "FIX-2"})},
                        {switches_of({"FIX-2"})},
                        {switches_of({"FIX-5", "FIX-6"})},
-                       {{}, {"progress/no-rest"}}};
+                       {Switches(), {"progress/no-rest"}},
+                       {std::nullopt, {"call-once/ran-twice"}}};
     const KnownFindings known = known_after(result);
     CHECK(known.causes == switches_of({"FIX-2", "FIX-5"}));
     CHECK(known.symptoms == std::set<std::string>{"progress/no-rest"});
@@ -136,7 +137,7 @@ TEST_CASE("a campaign goes on after a failure, and tells the causes apart", "[.t
         const Scenario& scenario = result.failures[index].scenario;
         CHECK(format_scenario(threaded.failures[index].scenario) == format_scenario(scenario));
         CHECK(scenario.mutants.count() == 3);
-        CHECK(run(with_rules_on(scenario, result.failures[index].cause)).passed);
+        CHECK(run(with_rules_on(scenario, result.failures[index].cause.value())).passed);
     }
 
     const KnownFile file(R"({"causes": ["FIX-7"]})");

@@ -138,6 +138,18 @@ TEST_CASE("the scenario's own steps are taken with every order of deliveries") {
     CHECK(result.interleaved_steps == 4);
 }
 
+TEST_CASE("a step that applies on no path is reported, unless it is only tried") {
+    const std::string unghost = R"({"unghost":{"entity":"hero","on":"C"}})";
+    const std::string placement = GENERATE("placement=manual", "placement=automatic");
+    const auto untaken_in = [&](const std::string& step) {
+        const Texts settings{placement, "config.ghostDistance=10",
+                             "steps=[" + step + R"(, {"wait": "1ms"}])"};
+        return explore(world("three_apps", settings), {.actions = 0}).untaken_steps;
+    };
+    CHECK(untaken_in(unghost) == Texts{unghost});
+    CHECK(untaken_in(R"({"try": )" + unghost + "}").empty());
+}
+
 TEST_CASE("passes are choices, after the steps that need the clock") {
     const Texts jump{"placement=automatic", "config.ghostDistance=50",
                      R"(steps=[{"move": {"entity": "hero", "to": [190, 190]}}, {"settle": true},
@@ -184,27 +196,48 @@ TEST_CASE("the reductions lose no ending of deeper searches", "[.thorough]") {
     const auto [name, setting, actions] = GENERATE(
         std::tuple("three_apps", "name=all", 3U), std::tuple("four_apps", "name=all", 3U),
         std::tuple("base_and_calls", "name=all", 2U),
-        std::tuple("cell_removal", R"(explore.kinds=["offload", "ghost", "remove_cell"])", 2U),
-        // Two lifespans wait on one CellApp, and BUF-10 picks by address.
-        std::tuple("four_apps", R"(explore.kinds=["ghost", "teleport"])", 5U));
+        std::tuple("cell_removal", R"(explore.kinds=["offload", "ghost", "remove_cell"])", 2U));
     CAPTURE(name, setting);
     check_reductions_lose_nothing(world(name, {setting}), actions);
 }
 
-TEST_CASE("the reductions lose no violation, and find none sooner", "[.thorough]") {
+TEST_CASE("symmetry loses no ending where BUF-10 picks between lifespans by address", "[.long]") {
+    check_reductions_lose_nothing(world("four_apps", {kinds(R"("ghost", "teleport")")}), 5);
+}
+
+/// Returns how many mutants were caught.
+std::size_t check_reductions_lose_no_violation(std::uint32_t actions) {
     std::size_t caught_count = 0;
     for (const SwitchInfo& rule : all_protocols().front()->switches) {
         CAPTURE(rule.id);
         const Scenario scenario = world("three_apps", {}, {std::string(rule.id)});
-        const ExploreResult plain =
-            explore(scenario, {.actions = 3, .uses_symmetry = false, .uses_partial_order = false});
-        CHECK(explore(scenario, {.actions = 3}).actions_exhausted == plain.actions_exhausted);
+        const ExploreResult plain = explore(
+            scenario, {.actions = actions, .uses_symmetry = false, .uses_partial_order = false});
+        CHECK(explore(scenario, {.actions = actions}).actions_exhausted == plain.actions_exhausted);
         caught_count += plain.counterexample ? 1 : 0;
     }
-    CHECK(caught_count >= 15);
+    return caught_count;
 }
 
-TEST_CASE("a forwarding loop is a violation, although it reaches no new state", "[.thorough]") {
+TEST_CASE("the reductions lose no violation, and find none sooner", "[.thorough]") {
+    CHECK(check_reductions_lose_no_violation(2) >= 12);
+}
+
+TEST_CASE("the reductions lose no violation of three actions", "[.long]") {
+    CHECK(check_reductions_lose_no_violation(3) >= 15);
+}
+
+TEST_CASE("a scenario's own order of delivery is among those that are tried", "[.thorough]") {
+    const std::string name =
+        GENERATE("calls-pass-stored-onload", "close-teleport-at-once", "forget-former-cells",
+                 "drop-unexpected-messages.delayed-onload", "live-overtakes-stored.at-real");
+    CAPTURE(name);
+    const Scenario scenario =
+        load_scenario(GHOSTSIM_SOURCE_DIR "/scenarios/findings/" + name + ".json");
+    CHECK(refute(scenario, {.actions = 0}).actions == 0);
+}
+
+TEST_CASE("a forwarding loop is a violation, although it reaches no new state", "[.long]") {
     const Scenario scenario =
         load_scenario(GHOSTSIM_SOURCE_DIR "/scenarios/findings/route-by-last-ghost.json");
     CHECK(refute(scenario, {.actions = 0}).violation.property == "progress");

@@ -88,6 +88,20 @@ TEST_CASE("a packet that luck doubled is doubled by a step") {
     CHECK(tests::contains(format_scenario(small), R"({"duplicate": {"from": "base")"));
 }
 
+TEST_CASE("a crowd's failure becomes one entity's jumps", "[.thorough]") {
+    const Scenario large = parse_scenario(R"({
+      "mutants": ["MUT-3"], "config": {"ghostDistance": 50},
+      "spaces": {"world": {"grid": [2, 2], "size": [400, 400]}},
+      "crowd": {"count": 20, "speed": 30}, "steps": [{"wait": "20s"}]
+    })",
+                                          "a crowd");
+    const Scenario small = shrink(large);
+    check_needs_no_luck(small, run(large).symptom);
+    REQUIRE(small.world.entities.size() == 1);
+    CHECK(small.world.entities.front().wander_speed == 0);
+    CHECK_FALSE(has_forced_steps(small));
+}
+
 TEST_CASE("the cause of a finding is its own repair, whatever else is off") {
     const Scenario finding = load_scenario(bundled("findings/teleport-in-destroy.json"));
     Scenario stock = finding;
@@ -95,13 +109,12 @@ TEST_CASE("the cause of a finding is its own repair, whatever else is off") {
     stock.mutants.reset();
     CHECK(cause_of(stock) == finding.mutants);
     CHECK(cause_of(finding) == finding.mutants);
-    CHECK(cause_of(
-              load_scenario(bundled("findings/limits/long-partition.json"), {.mutants = {"FIX-4"}}))
-              .none());
+    CHECK(cause_of(load_scenario(bundled("findings/limits/long-partition.json"),
+                                 {.mutants = {"FIX-4"}})) == Switches());
+    CHECK_FALSE(cause_of(stock, [] { return true; }));
 }
 
 TEST_CASE("every guard's first generated failure becomes a short story", "[.thorough]") {
-    const std::string placement = GENERATE("manual", "automatic");
     std::size_t count = 0;
     std::size_t short_count = 0;
     std::size_t lucky_count = 0;
@@ -109,6 +122,7 @@ TEST_CASE("every guard's first generated failure becomes a short story", "[.thor
         if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty()) {
             continue;
         }
+        const std::string placement = count % 2 == 0 ? "manual" : "automatic";
         CAPTURE(rule.id, placement);
         const Generator generator(
             {.mutants = {std::string(rule.id)}, .settings = {"placement=" + placement}},

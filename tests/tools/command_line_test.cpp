@@ -40,6 +40,7 @@ TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the ca
         {"fuzz --known absent.json", "absent.json"},
         {"fuzz --known good.json", "config"},
         {"fuzz --save-known good.json/known.json", "--save-known"},
+        {"fuzz --save-known .", "folder"},
         {"explore good.json --memory 4", "unit"},
         {"explore good.json --actions -1", "--actions"},
         {"shrink good.json -o small.json", "does not fail"},

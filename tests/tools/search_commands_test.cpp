@@ -93,6 +93,16 @@ TEST_CASE_METHOD(Scenarios, "saved findings are known to the next campaign") {
     CHECK(contains(output_of(fuzz + " --known known.jsonc"), "PASS: nothing new"));
 }
 
+TEST_CASE_METHOD(Scenarios, "a campaign overwrites no reproducer of another") {
+    const auto saved_by = [&](const std::string& mutant) {
+        return json_of("ghostsim fuzz --seed 1 --runs 9 --stop-at-first --mutant " + mutant, 1)
+            .at("failures")
+            .at(0)
+            .at("scenario");
+    };
+    CHECK(saved_by("MUT-19") != saved_by("MUT-19 --mutant MUT-27"));
+}
+
 TEST_CASE_METHOD(Scenarios, "unreached probes fail a campaign only if they are required") {
     const std::string fuzz = "ghostsim fuzz --runs 1 --seed 1";
     CHECK_FALSE(json_of(fuzz).at("unreached_probes").empty());

@@ -59,6 +59,9 @@ ExitStatus execute(const FuzzCommand& command) {
     require_room_in(command.out_folder, "--out", command.out_folder);
     if (const auto& file = command.save_known_file) {
         require_room_in(std::filesystem::path(*file).parent_path(), "--save-known", *file);
+        if (std::error_code ignored; std::filesystem::is_directory(*file, ignored)) {
+            throw InputError(fmt::format("--save-known {}: this is a folder, not a file", *file));
+        }
     }
     report::CampaignReport campaign = watch_campaign(options_of(command));
     campaign.requires_probes = command.is_requiring_probes;
