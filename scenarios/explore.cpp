@@ -6,6 +6,7 @@
 #include <ghostsim/scenarios/explore/counterexample.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 #include <ghostsim/scenarios/runner.hpp>
+#include <ghostsim/scenarios/scenario_file.hpp>
 #include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::scenarios {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
@@ -83,11 +84,12 @@ void note_holds(const Step& step, std::size_t node_count, std::vector<sim::Link>
 void divide_steps(Plan& plan) {
     std::vector<Step>& steps = plan.scenario.steps;
     std::erase_if(steps, is_one_of<sim::PacketFault, sim::Partition, step::Heal, step::Assert>);
-    const auto timed_end = needs_clock(plan.scenario)
-                               ? std::find_if(steps.rbegin(), steps.rend(),
-                                              is_one_of<step::Wait, step::Until, step::Settle>)
-                                     .base()
-                               : steps.begin();
+    const auto timed_end =
+        needs_clock(plan.scenario)
+            ? std::ranges::find_if(steps | std::views::reverse,
+                                   is_one_of<step::Wait, step::Until, step::Settle>)
+                  .base()
+            : steps.begin();
     std::vector<sim::Link> held;
     for (auto step = timed_end; step != steps.end(); ++step) {
         note_holds(*step, plan.scenario.world.names.nodes.size(), held);

@@ -129,10 +129,10 @@ NodeMask State::offer_actions(const Prospects& prospects, std::vector<sim::Choic
     NodeMask actors = 0;
     for (std::size_t index = 0; moves_left_ > 0 && index < plan.moves.size(); ++index) {
         const Move& move = plan.moves[index];
-        const NodeId actor = run_.cluster().actor_of(move.action);
-        actors |= mask_of(actor);
-        if (actor != no_node && !rules_->symmetry.is_redundant(move, run_.involved())) {
-            offer_in_each_order(choice_of(Kind::move, index), actor, no_node, choices);
+        const NodeId node = run_.cluster().actor_of(move.action);
+        actors |= mask_of(node);
+        if (node != no_node && !rules_->symmetry.is_redundant(move, run_.involved())) {
+            offer_in_each_order(choice_of(Kind::move, index), node, no_node, choices);
         }
     }
     return actors;

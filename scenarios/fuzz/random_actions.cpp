@@ -165,7 +165,7 @@ action::Cut RandomActions::cut_in(SpaceId space) {
 }
 
 std::optional<Action> RandomActions::reshape() {
-    const SpaceId where = id_at<SpaceId>(dice_->below(world_->spaces.size()));
+    const auto where = id_at<SpaceId>(dice_->below(world_->spaces.size()));
     const NodeId app = draft_->app();
     const Whereabouts::Cell cell = draft_->whereabouts.cell(where, app);
     if (cell == Whereabouts::Cell::live) {

@@ -150,10 +150,12 @@ void Workload::hop_to(EntityId entity, NodeId destination) {
 
 void Workload::haunt(EntityId entity) {
     const Whereabouts::Entity& known = draft_->whereabouts.of(entity);
-    const NodeId app = !known.haunts.empty() && dice_->chance(shed_percent_)
-                           ? dice_->pick(known.haunts)
-                       : dice_->chance(cling_percent_) ? draft_->app_in_focus()
-                                                       : draft_->app();
+    NodeId app = no_node;
+    if (!known.haunts.empty() && dice_->chance(shed_percent_)) {
+        app = dice_->pick(known.haunts);
+    } else {
+        app = dice_->chance(cling_percent_) ? draft_->app_in_focus() : draft_->app();
+    }
     if (contains(known.haunts, app)) {
         draft_->add(Action(action::Unghost{entity, app}));
     } else if (app != known.host && draft_->whereabouts.cell(known.space, app) != Cell::none) {

@@ -33,6 +33,7 @@ std::vector<std::string_view> CampaignReport::unreached_probes() const {
 std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
                                           const std::filesystem::path& folder) {
     std::vector<std::string> paths;
+    paths.reserve(result.failures.size());
     for (const scenarios::Failure& failure : result.failures) {
         paths.push_back(save_reproducer(failure.scenario, failure.violation.property, folder));
     }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/shrink/edits.hpp>
 #include <ghostsim/scenarios/shrink/layout.hpp>
 #include <ghostsim/scenarios/shrink/passes.hpp>

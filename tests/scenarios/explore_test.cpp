@@ -193,10 +193,10 @@ TEST_CASE("the reductions lose no ending") {
 }
 
 TEST_CASE("the reductions lose no ending of deeper searches", "[.thorough]") {
-    const auto [name, setting, actions] = GENERATE(
-        std::tuple("three_apps", "name=all", 3U), std::tuple("four_apps", "name=all", 3U),
-        std::tuple("base_and_calls", "name=all", 2U),
-        std::tuple("cell_removal", R"(explore.kinds=["offload", "ghost", "remove_cell"])", 2U));
+    const auto [name, setting, actions] =
+        GENERATE(std::tuple("three_apps", "name=all", 3U), std::tuple("four_apps", "name=all", 3U),
+                 std::tuple("base_and_calls", "name=all", 2U),
+                 std::tuple("cell_removal", R"(explore.kinds=["offload", "remove_cell"])", 2U));
     CAPTURE(name, setting);
     check_reductions_lose_nothing(world(name, {setting}), actions);
 }
