@@ -18,7 +18,7 @@ constexpr std::uint64_t guarding_seed_count = 4;
 
 /// Removing a step renumbers the packets after it, so a candidate on a random network has lost its
 /// luck. It gets this many more seeds to find it again.
-constexpr std::uint64_t other_seed_count = 3;
+constexpr std::uint64_t second_chance_count = 3;
 
 /// Passes that propose a candidate for each pair of steps wait until there are no more than this.
 constexpr std::size_t few_steps = 40;
@@ -55,7 +55,7 @@ void fix_network(Trials& trials) {
         is_fixed_after({remove_world_parts, remove_steps, calm_network, spell_out_network})) {
         return;
     }
-    trials.allow_other_seeds(other_seed_count);
+    trials.allow_other_seeds(second_chance_count);
     for (Size before; before != trials.size() && !has_fixed_network(trials.best());) {
         before = trials.size();
         is_fixed_after(
