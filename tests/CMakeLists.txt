@@ -22,7 +22,9 @@ function(ghostsim_tests folder)
     ghostsim_use_precompiled(test_${folder} tests)
     target_link_libraries(test_${folder} PRIVATE ghostsim_test_main ${ARGN})
     add_test(NAME ${folder} COMMAND test_${folder})
-    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+    # Without optimisation, a generated run takes many times as long.
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT
+        "RC_PARAMS=seed=1 max_success=$<IF:$<CONFIG:Release>,100,25>")
 endfunction()
 
 ghostsim_tests(sim ghostsim::sim)
