@@ -16,8 +16,12 @@ namespace ghostsim {
 /// A property's value, as compact JSON text. Protocols carry it and never look inside.
 using Value = std::string;
 
-/// The two server-side halves of an entity.
-enum class Half : std::uint8_t { cell, base };
+/// The parts of an entity, and then the wider audiences that a call can have.
+enum class Party : std::uint8_t { cell, base, client, other_clients, all_clients };
+
+constexpr bool is_broadcast(Party party) {
+    return party > Party::client;
+}
 
 namespace action {
 
@@ -26,6 +30,8 @@ struct Move {
     Point to;
     /// 0 jumps.
     Distance speed = 0;
+    /// The real, or the player's own input.
+    Party from = Party::cell;
 };
 
 struct Set {
@@ -42,10 +48,12 @@ struct SetVolatile {
 struct Call {
     EntityId entity = no_entity;
     std::string name;
-    /// One of the entity's own halves, or a CellApp that holds a mailbox to it.
-    std::variant<Half, NodeId> from = Half::base;
-    Half to = Half::cell;
+    /// One of the entity's own parts, a CellApp that holds a mailbox to it, or another's client.
+    std::variant<Party, NodeId> from = Party::base;
+    Party to = Party::cell;
     ScriptId script = no_script;
+    /// The half that passes it on.
+    std::optional<Party> via;
 };
 
 struct On {
@@ -63,7 +71,7 @@ struct Teleport {
     /// By default the position of `near`.
     std::optional<Point> to;
     /// The Base can ask only for a teleport with `near` and without `to`.
-    Half from = Half::cell;
+    Party from = Party::cell;
 };
 
 struct Destroy {
@@ -101,6 +109,63 @@ struct Controller {
     std::uint16_t slot = 0;
     /// None deletes it.
     std::optional<std::int32_t> state;
+};
+
+/// `writeToDB`
+struct Save {
+    EntityId entity = no_entity;
+    Party from = Party::base;
+};
+
+/// The real backs up to its Base now.
+struct Backup {
+    EntityId entity = no_entity;
+};
+
+struct DestroyBase {
+    EntityId entity = no_entity;
+};
+
+struct Board {
+    EntityId entity = no_entity;
+    EntityId vehicle = no_entity;
+};
+
+struct Alight {
+    EntityId entity = no_entity;
+};
+
+struct SetAoiRadius {
+    EntityId entity = no_entity;
+    Distance radius = 0;
+};
+
+/// Hides `other` from the entity's client, or shows it again.
+struct Withhold {
+    EntityId entity = no_entity;
+    EntityId other = no_entity;
+    bool value = true;
+};
+
+/// Keeps `other` in the entity's area of interest at any distance, or ends that.
+struct Pin {
+    EntityId entity = no_entity;
+    EntityId other = no_entity;
+    bool value = true;
+};
+
+struct MakeNoise {
+    EntityId entity = no_entity;
+    Distance range = 0;
+};
+
+/// A client that is logged in drops its connection for a new one.
+struct Login {
+    EntityId entity = no_entity;
+};
+
+struct Logout {
+    EntityId entity = no_entity;
 };
 
 struct Offload {
@@ -152,13 +217,15 @@ struct ShutDownSpace {
 
 }  // namespace action
 
-/// A script may hold the alternatives from Move to Controller.
-using Action =
-    std::variant<action::Move, action::Set, action::SetVolatile, action::Call, action::On,
-                 action::Teleport, action::Destroy, action::CreateCellEntity,
-                 action::DestroyCellEntity, action::AddTimer, action::CancelTimers,
-                 action::Controller, action::Offload, action::Ghost, action::Unghost,
-                 action::AddCell, action::RemoveCell, action::MoveBorder, action::ShutDownSpace>;
+/// A script may hold the alternatives from Move to Logout.
+using Action = std::variant<action::Move, action::Set, action::SetVolatile, action::Call,
+                            action::On, action::Teleport, action::Destroy, action::CreateCellEntity,
+                            action::DestroyCellEntity, action::AddTimer, action::CancelTimers,
+                            action::Controller, action::Save, action::Backup, action::DestroyBase,
+                            action::Board, action::Alight, action::SetAoiRadius, action::Withhold,
+                            action::Pin, action::MakeNoise, action::Login, action::Logout,
+                            action::Offload, action::Ghost, action::Unghost, action::AddCell,
+                            action::RemoveCell, action::MoveBorder, action::ShutDownSpace>;
 
 /// What a method or a callback does: the steps of a `do`.
 using Script = std::vector<Action>;

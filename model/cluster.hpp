@@ -62,9 +62,11 @@ public:
     /// Must be called before anything happens.
     virtual void report_to(FactSink& sink) = 0;
 
-    /// Set-up has two phases, and the world comes to rest after each.
+    /// Set-up has three phases, and the world comes to rest after each.
     virtual void start_servers() = 0;
     virtual void create_entities() = 0;
+    /// Seats the riders and logs the clients in. Returns a rider that cannot board, if any.
+    virtual EntityId start_players() = 0;
 
     virtual Refusal apply(const Action& action) = 0;
     virtual void set_walking(Walking walking) = 0;

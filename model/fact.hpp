@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <ghostsim/model/geometry.hpp>
 #include <ghostsim/model/ids.hpp>
 
 namespace ghostsim {
@@ -52,6 +54,36 @@ enum class Event : std::uint8_t {
     cell_delete,
     deferred_add,
     deferred_run,
+    entity_declare,
+    property_declare,
+    method_declare,
+    property_set,
+    property_copy,
+    call_refuse,
+    client_login,
+    client_logout,
+    view_reset,
+    view_enter,
+    view_create,
+    view_leave,
+    view_move,
+    view_call,
+    input_send,
+    input_apply,
+    witness_range,
+    witness_stop,
+    witness_rule,
+    witness_update,
+    history_trim,
+    offload_disable,
+    vehicle_board,
+    vehicle_leave,
+    base_destroy,
+    db_save,
+    db_write,
+    db_ack,
+    db_fail,
+    db_load,
     assertion,
     node_crash,
     rest,
@@ -72,16 +104,24 @@ struct Fact {
     NodeId peer = no_node;
     /// `message`, `cause`, `name`, `rule` or `reason`, depending on the event.
     std::string_view name;
+    /// `route`, `flags` or `place`, depending on the event.
     std::string_view route;
-    /// Of a message, a call or a timer. Never 0.
+    /// Of a message, a call, a timer, an input or a save. Never 0.
     std::uint64_t id = 0;
     std::int64_t version = no_version;
-    /// A digest of the replicated state. Never 0.
+    /// A digest of the replicated state, or of one property's value. Never 0.
     std::uint64_t state = 0;
     /// A digest of what only the real has: private properties, timers and controllers. Never 0.
     std::uint64_t private_state = 0;
     Time due{};
     std::vector<NodeId> awaiting;
+    /// A second entity: `viewer`, `caller`, `vehicle` or `other`, depending on the event.
+    EntityId other = no_entity;
+    std::optional<Point> at;
+    Distance range = 0;
+    std::uint32_t bytes = 0;
+    std::uint32_t budget = 0;
+    bool is_persistent = false;
 
     Time t{};
     /// No node for the facts about the whole run: `rest`, `drained`.
@@ -106,6 +146,10 @@ struct EventInfo {
     std::string_view peer_key;
     /// The event's other keys, apart from `t`, `node`, `event` and `handler`, between spaces.
     std::string_view other_keys;
+    /// The key of Fact::other, if the event has one.
+    std::string_view entity_key = {};
+    /// The key of Fact::route, if the event has one.
+    std::string_view route_key = {};
 
     [[nodiscard]] bool has_key(std::string_view key) const;
 };
@@ -136,6 +180,49 @@ inline constexpr std::string_view app_to_base = "app-to-base";
 inline constexpr std::string_view mailbox = "mailbox";
 /// One half calls itself, and the method runs at once.
 inline constexpr std::string_view local = "local";
+/// To the cell by way of the Base: once while the real lives.
+inline constexpr std::string_view via_base = "via-base";
+/// To the Base by way of the cell: as by a cell mailbox.
+inline constexpr std::string_view via_cell = "via-cell";
+/// From a client to its own entity: once and in order while it stays logged in.
+inline constexpr std::string_view client_to_cell = "client-to-cell";
+inline constexpr std::string_view client_to_base = "client-to-base";
+/// From a client to another entity's real: at most once.
+inline constexpr std::string_view client_to_other = "client-to-other";
+/// To an entity's own client: at most once, and in order.
+inline constexpr std::string_view cell_to_client = "cell-to-client";
+inline constexpr std::string_view base_to_client = "base-to-client";
+/// The same from elsewhere, by way of the Base or the cell: at most once.
+inline constexpr std::string_view via_to_client = "via-to-client";
+/// To each client that sees the entity, where it is a `view.call`.
+inline constexpr std::string_view broadcast = "broadcast";
+
+inline constexpr std::array all{base_to_cell,   cell_to_base,    app_to_base,    mailbox,
+                                local,          via_base,        via_cell,       client_to_cell,
+                                client_to_base, client_to_other, cell_to_client, base_to_client,
+                                via_to_client,  broadcast};
 }  // namespace route
+
+/// Where a copy of a property's value turns up.
+namespace place {
+inline constexpr std::string_view real = "real";
+inline constexpr std::string_view ghost = "ghost";
+inline constexpr std::string_view client = "client";
+inline constexpr std::string_view row = "row";
+/// Read from a row into a new Base.
+inline constexpr std::string_view load = "load";
+
+inline constexpr std::array all{real, ghost, client, row, load};
+}  // namespace place
+
+/// The `flags` of `entity.declare` and `witness.rule`.
+namespace flags {
+inline constexpr std::string_view server_only = "server-only";
+inline constexpr std::string_view withheld = "withheld";
+inline constexpr std::string_view pinned = "pinned";
+inline constexpr std::string_view none = "none";
+
+inline constexpr std::array all{server_only, withheld, pinned, none};
+}  // namespace flags
 
 }  // namespace ghostsim

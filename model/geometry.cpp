@@ -8,6 +8,12 @@ namespace ghostsim {
 
 // IEEE 754 fixes the result of each operation used here, so every compiler agrees. It does not
 // fix std::hypot.
+Distance distance_between(Point from, Point to) {
+    const auto dx = static_cast<double>(to.x - from.x);
+    const auto dz = static_cast<double>(to.z - from.z);
+    return static_cast<Distance>(std::sqrt((dx * dx) + (dz * dz)));
+}
+
 Point step_towards(Point from, Point to, Distance stride) {
     const auto dx = static_cast<double>(to.x - from.x);
     const auto dz = static_cast<double>(to.z - from.z);

@@ -38,6 +38,24 @@ constexpr Rect square_around(Point centre, Distance half_width) {
             {centre.x + half_width, centre.z + half_width}};
 }
 
+/// Whether `point` lies in the square of that half-width around `centre`, edges included.
+constexpr bool is_within_square(Point point, Point centre, Distance half_width) {
+    const Rect square = square_around(centre, half_width);
+    return square.low.x <= point.x && point.x <= square.high.x && square.low.z <= point.z &&
+           point.z <= square.high.z;
+}
+
+constexpr Point operator+(Point left, Point right) {
+    return {left.x + right.x, left.z + right.z};
+}
+
+constexpr Point operator-(Point left, Point right) {
+    return {left.x - right.x, left.z - right.z};
+}
+
+/// Rounded down.
+Distance distance_between(Point from, Point to);
+
 /// Where one gets by going at most `stride` from `from` straight towards `to`.
 Point step_towards(Point from, Point to, Distance stride);
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/model/action.hpp>
@@ -31,16 +33,52 @@ constexpr bool is_on_base(Domain domain) {
 constexpr bool is_seen_by_other_clients(Domain domain) {
     return domain == Domain::other_clients || domain == Domain::all_clients;
 }
+constexpr bool is_seen_by_own_client(Domain domain) {
+    return domain == Domain::base_and_client || domain == Domain::own_client ||
+           domain == Domain::cell_public_and_own || domain == Domain::all_clients;
+}
+
 constexpr bool is_ghosted(Domain domain) {
     return is_seen_by_other_clients(domain) || domain == Domain::cell_public ||
            domain == Domain::cell_public_and_own;
 }
+
+/// In the order of Domain.
+inline constexpr auto domain_names = std::to_array<std::string_view>(
+    {"BASE", "BASE_AND_CLIENT", "CELL_PRIVATE", "CELL_PUBLIC", "OWN_CLIENT", "CELL_PUBLIC_AND_OWN",
+     "OTHER_CLIENTS", "ALL_CLIENTS"});
+
+/// Which clients may call a method.
+enum class Exposure : std::uint8_t { none, own_client, all_clients };
+
+/// In the order of Exposure.
+inline constexpr auto exposure_names =
+    std::to_array<std::string_view>({"NONE", "OWN_CLIENT", "ALL_CLIENTS"});
+
+/// How changes to a property, or calls of a method, reach other clients.
+struct Broadcast {
+    /// Only those nearer than this get them. 0 is any distance.
+    Distance detail_distance = 0;
+    /// A later one replaces one that a client has not got yet.
+    bool is_latest_only = false;
+
+    friend bool operator==(const Broadcast&, const Broadcast&) = default;
+};
+
+struct MethodSpec {
+    std::string name;
+    Exposure exposure = Exposure::none;
+    Broadcast broadcast;
+};
+
+enum class ClientStart : std::uint8_t { none, online, offline };
 
 struct PropertySpec {
     std::string name;
     Value value;
     Domain domain = Domain::all_clients;
     bool is_persistent = false;
+    Broadcast broadcast;
 };
 
 struct EntitySpec {
@@ -57,7 +95,24 @@ struct EntitySpec {
     std::vector<PropertySpec> properties;
     /// If not 0, the entity is one of a crowd and wanders over its space at this speed.
     Distance wander_speed = 0;
+    /// Sorted by name. An entity that declares none lets its own client call any.
+    std::vector<MethodSpec> methods;
+    /// With a client, the world has the node `client_name_of` this entity.
+    ClientStart client = ClientStart::none;
+    /// No client ever sees it.
+    bool is_server_only = false;
+    /// Something rides it, or is told to. It cannot ride another.
+    bool is_vehicle = false;
+    EntityId rides = no_entity;
+
+    [[nodiscard]] bool has_client() const { return client != ClientStart::none; }
 };
+
+inline constexpr std::string_view client_prefix = "client:";
+
+inline std::string client_name_of(std::string_view entity) {
+    return std::string(client_prefix).append(entity);
+}
 
 struct SpaceSpec {
     /// Sorted by app.
@@ -70,7 +125,7 @@ enum class Placement : std::uint8_t { automatic, manual };
 using Config = std::map<std::string, std::int64_t, std::less<>>;
 
 /// The servers and entities that a run starts with. Ids ascend with names, bytewise, and the
-/// protocol's built-in nodes are sorted in among the CellApps.
+/// protocol's built-in nodes and the clients are sorted in among the CellApps.
 struct WorldSpec {
     Names names;
     /// Every CellApp, with or without a cell, ascending.

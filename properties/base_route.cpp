@@ -5,6 +5,9 @@ namespace ghostsim::properties {
 void BaseRoute::on(const Fact& fact, const Census& census, const Report& report) {
     if (fact.event == Event::base_create) {
         routes_.edit(fact.entity).base = fact.node;
+        routes_.edit(fact.entity).is_destroyed = false;
+    } else if (fact.event == Event::base_destroy) {
+        routes_.edit(fact.entity) = {.base = fact.node, .is_destroyed = true};
     } else if (fact.event == Event::base_route) {
         routes_.edit(fact.entity) = {.base = fact.node, .to = fact.peer};
         logs_routes_ = true;
@@ -20,7 +23,11 @@ void BaseRoute::check_at_rest(Time now, const Census& census, const Report& repo
         }
         const Whereabouts& entity = census[id];
         const Subject subject{id, route.base, now};
-        if (entity.life == Life::real && route.to == no_node) {
+        if (entity.life == Life::real && route.is_destroyed) {
+            report.violation("orphan", subject,
+                             "At {} {} is still real on {}, though its Base was destroyed.", now,
+                             id, entity.host);
+        } else if (entity.life == Life::real && route.to == no_node) {
             report.violation("no-route", subject,
                              "At {} the Base of {} has no cell mailbox, though the real has been "
                              "on {} since {}.",

@@ -11,8 +11,8 @@ namespace ghostsim::properties {
 class BaseRoute {
 public:
     static constexpr std::string_view property = "base-route";
-    static constexpr EventSet events{Event::base_create, Event::base_route, Event::rest,
-                                     Event::deadline};
+    static constexpr EventSet events{Event::base_create, Event::base_route, Event::base_destroy,
+                                     Event::rest, Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -26,6 +26,8 @@ private:
         /// No node if the entity has no Base.
         NodeId base = no_node;
         NodeId to = no_node;
+        /// Until a new Base asks for a cell entity.
+        bool is_destroyed = false;
     };
 
     void check_at_rest(Time now, const Census& census, const Report& report) const;

@@ -30,6 +30,7 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             on_send(fact, census);
             break;
         case Event::call_run:
+        case Event::call_refuse:
             on_run(fact, report);
             break;
         case Event::real_gain:
@@ -39,7 +40,17 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             if (fact.name == cause::destroy) {
                 pages_.edit(fact.entity).release(Promise::real_lives);
                 pages_.edit(fact.entity).release(Promise::route_lasts);
+                pages_.edit(fact.entity).release(Promise::client_and_real_stay);
             }
+            break;
+        case Event::client_logout:
+            pages_.edit(fact.entity).release(Promise::client_stays);
+            pages_.edit(fact.entity).release(Promise::client_and_real_stay);
+            break;
+        case Event::base_destroy:
+        case Event::db_load:
+            pages_.edit(fact.entity).release(Promise::base_lives);
+            pages_.edit(fact.entity).is_base_destroyed = fact.event == Event::base_destroy;
             break;
         case Event::route_expire:
             if (auto& nodes = pages_.edit(fact.entity).without_route; !contains(nodes, fact.node)) {
@@ -63,31 +74,46 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
     }
 }
 
-void CallOnce::on_send(const Fact& fact, const Census& census) {
-    if (fact.id == 0) {
-        return;
+std::optional<CallOnce::Promise> CallOnce::promise_of(const Fact& send,
+                                                      const Census& census) const {
+    const std::string_view way = send.route;
+    const Whereabouts& entity = census[send.entity];
+    if (way == route::cell_to_base || way == route::app_to_base || way == route::local) {
+        return pages_[send.entity].is_base_destroyed ? std::nullopt
+                                                     : std::optional(Promise::base_lives);
     }
-    Page& page = pages_.edit(fact.entity);
-    page.last_sent_id = std::max(page.last_sent_id, fact.id);
-    const auto owe = [&](Promise promise) {
-        page.owed.push_back({fact.id, promise, {fact.name}, {fact.node}, {fact.t}});
-    };
-
-    const Whereabouts& entity = census[fact.entity];
+    if (way == route::client_to_base) {
+        return Promise::client_stays;
+    }
+    if (way == route::base_to_cell && entity.creator != no_node) {
+        return Promise::creation_succeeds;
+    }
     const bool has_no_real =
         entity.life == Life::destroyed || (entity.life == Life::unborn && census.logs_reals());
-    const bool is_by_mailbox = fact.route == route::mailbox;
+    const bool is_by_mailbox = way == route::mailbox || way == route::via_cell;
     const bool is_mailbox_stale =
-        is_by_mailbox && fact.version != no_version && fact.version < entity.first_version;
-    if (fact.route == route::cell_to_base || fact.route == route::app_to_base ||
-        fact.route == route::local) {
-        owe(Promise::always);
-    } else if (fact.route == route::base_to_cell && entity.creator != no_node) {
-        owe(Promise::creation_succeeds);
-    } else if (has_no_real || is_mailbox_stale) {
-        page.remember({.id = fact.id});
+        is_by_mailbox && send.version != no_version && send.version < entity.first_version;
+    if (has_no_real || is_mailbox_stale || way == route::client_to_other ||
+        way.ends_with("-to-client")) {
+        return std::nullopt;
+    }
+    if (way == route::client_to_cell) {
+        return Promise::client_and_real_stay;
+    }
+    return is_by_mailbox ? Promise::route_lasts : Promise::real_lives;
+}
+
+void CallOnce::on_send(const Fact& fact, const Census& census) {
+    if (fact.id == 0 || fact.route == route::broadcast) {
+        return;
+    }
+    const std::optional<Promise> promise = promise_of(fact, census);
+    Page& page = pages_.edit(fact.entity);
+    page.last_sent_id = std::max(page.last_sent_id, fact.id);
+    if (promise) {
+        page.owed.push_back({fact.id, *promise, {fact.name}, {fact.node}, {fact.t}});
     } else {
-        owe(is_by_mailbox ? Promise::route_lasts : Promise::real_lives);
+        page.remember({.id = fact.id});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <tuple>
 
@@ -14,9 +15,11 @@ namespace ghostsim::properties {
 class CallOnce {
 public:
     static constexpr std::string_view property = "call-once";
-    static constexpr EventSet events{Event::call_send, Event::call_run,     Event::real_gain,
-                                     Event::real_lose, Event::route_expire, Event::discard,
-                                     Event::callback,  Event::rest,         Event::deadline};
+    static constexpr EventSet events{Event::call_send,    Event::call_run,     Event::real_gain,
+                                     Event::real_lose,    Event::route_expire, Event::discard,
+                                     Event::callback,     Event::call_refuse,  Event::client_logout,
+                                     Event::base_destroy, Event::db_load,      Event::rest,
+                                     Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -30,16 +33,18 @@ private:
 
     /// What must hold for a call to be owed.
     enum class Promise : std::uint8_t {
-        always,
+        base_lives,
         creation_succeeds,
         real_lives,
         /// The real lives, and nothing is dropped for want of an expired route (FWD-3).
         route_lasts,
+        client_stays,
+        client_and_real_stay,
     };
 
     struct Call {
         std::uint64_t id = 0;
-        Promise promise = Promise::always;
+        Promise promise = Promise::base_lives;
         sim::Untracked<std::string_view> name;
         sim::Untracked<NodeId> sender;
         sim::Untracked<Time> sent;
@@ -59,11 +64,14 @@ private:
         std::uint64_t forgotten_id = 0;
         /// Where a forwarding entry has expired since the real was last there.
         Few<NodeId, 1> without_route;
+        bool is_base_destroyed = false;
 
         void remember(Remembered call);
         void release(Promise promise);
     };
 
+    /// Nothing for a call that may be lost.
+    [[nodiscard]] std::optional<Promise> promise_of(const Fact& send, const Census& census) const;
     void on_send(const Fact& fact, const Census& census);
     void on_run(const Fact& fact, const Report& report);
     void on_gain(const Fact& fact);

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include <ghostsim/properties/call_order.hpp>
 
 namespace ghostsim::properties {
@@ -31,17 +34,18 @@ void CallOrder::on(const Fact& fact, const Census& /*census*/, const Report& rep
 
 CallOrder::Stream* CallOrder::stream_of(const Fact& run) {
     Page& page = pages_.edit(run.entity);
-    if (run.route == route::base_to_cell) {
-        return &page.base_to_cell;
-    }
-    if (run.route == route::cell_to_base) {
-        return &page.cell_to_base;
+    static constexpr std::array ordered{route::base_to_cell,   route::cell_to_base,
+                                        route::client_to_cell, route::client_to_base,
+                                        route::cell_to_client, route::base_to_client};
+    if (const auto* way = std::ranges::find(ordered, run.route); way != ordered.end()) {
+        return &ensure_entry(page.routes, &Stream::key,
+                             static_cast<std::size_t>(way - ordered.begin()));
     }
     const Origin* origin = find_entry(page.origins, &Origin::id, run.id);
     if (origin == nullptr) {
         return nullptr;
     }
-    Stream& stream = ensure_entry(page.apps_to_base, &Stream::sender, origin->sender);
+    Stream& stream = ensure_entry(page.apps_to_base, &Stream::key, index_of(origin->sender));
     erase_entry(page.origins, *origin);
     return &stream;
 }

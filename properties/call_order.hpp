@@ -25,8 +25,8 @@ public:
 private:
     /// The last-sent call that has run, of those that must run in order.
     struct Stream {
-        /// Set only where each sender has a stream of its own.
-        NodeId sender = no_node;
+        /// The route's number, or where each sender has a stream of its own, the sender's.
+        std::size_t key = 0;
         std::uint64_t id = 0;
         sim::Untracked<std::string_view> name;
         sim::Untracked<Time> ran;
@@ -39,8 +39,7 @@ private:
     };
 
     struct Page {
-        Stream base_to_cell;
-        Stream cell_to_base;
+        Few<Stream, 2> routes;
         Few<Stream, 1> apps_to_base;
         Few<Origin, 1> origins;
     };

@@ -47,6 +47,7 @@ void gain_real(Whereabouts& entity, const Fact& fact) {
         begin_life(entity, fact);
     }
     remove_ghost(entity, fact.node);
+    entity.at = fact.at;
     entity.life = Life::real;
     entity.host = fact.node;
     entity.destination = no_node;
@@ -68,6 +69,8 @@ void lose_real(Whereabouts& entity, const Fact& fact) {
         entity.destination = fact.peer;
     } else {
         entity.life = fact.name == cause::destroy ? Life::destroyed : Life::vanished;
+        entity.vehicle = no_entity;
+        entity.seat.reset();
     }
     entity.host = fact.node;
     entity.since.value = fact.t;
@@ -104,6 +107,12 @@ void Census::on(const Fact& fact) {
             logged_.insert(fact.event);
             entity.version = fact.version;
             entity.state = fact.state;
+            entity.at = fact.at;
+            break;
+        case Event::vehicle_board:
+        case Event::vehicle_leave:
+            entity.vehicle = fact.event == Event::vehicle_board ? fact.other : no_entity;
+            entity.seat = fact.at;
             break;
         case Event::ghost_create:
             logged_.insert(fact.event);
@@ -126,6 +135,7 @@ void Census::on(const Fact& fact) {
             }
             break;
         default:
+            definitions_.edit(fact.entity).on(fact);
             break;
     }
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <tuple>
 
 #include <ghostsim/model/fact.hpp>
 #include <ghostsim/properties/books.hpp>
+#include <ghostsim/properties/definitions.hpp>
 #include <ghostsim/properties/event_set.hpp>
 #include <ghostsim/sim/untracked.hpp>
 
@@ -45,6 +47,10 @@ struct Whereabouts {
     std::int64_t version = no_version;
     std::uint64_t state = 0;
     Few<Ghost, 4> ghosts;
+    std::optional<Point> at;
+    EntityId vehicle = no_entity;
+    /// Where a rider is, from its vehicle.
+    std::optional<Point> seat;
 
     [[nodiscard]] bool is_real_on(NodeId node) const { return life == Life::real && host == node; }
     [[nodiscard]] const Ghost* ghost_on(NodeId node) const {
@@ -58,14 +64,19 @@ struct Whereabouts {
 /// version. It judges nothing, and takes in each fact after the checkers have seen it.
 class Census {
 public:
-    static constexpr EventSet events{Event::real_gain,    Event::real_lose,    Event::update,
-                                     Event::ghost_create, Event::ghost_update, Event::ghost_delete,
-                                     Event::base_create,  Event::callback};
+    static constexpr EventSet events{
+        Event::real_gain,      Event::real_lose,        Event::update,         Event::ghost_create,
+        Event::ghost_update,   Event::ghost_delete,     Event::base_create,    Event::callback,
+        Event::entity_declare, Event::property_declare, Event::method_declare, Event::property_set,
+        Event::vehicle_board,  Event::vehicle_leave};
 
     void on(const Fact& fact);
 
     [[nodiscard]] const Whereabouts& operator[](EntityId entity) const { return entities_[entity]; }
 
+    [[nodiscard]] const Definition& definition_of(EntityId entity) const {
+        return definitions_[entity];
+    }
     template <class Visit>
     void for_each(const Visit& visit) const {
         entities_.for_each(visit);
@@ -84,6 +95,8 @@ public:
 
 private:
     Ledger<EntityId, Whereabouts> entities_;
+    /// No part of the state: they follow from the world and from the values that its nodes hold.
+    Ledger<EntityId, Definition> definitions_;
     EventSet logged_;
 };
 

@@ -28,12 +28,10 @@ public:
     }
 
 private:
-    static_assert(event_count <= 64);
-    static constexpr std::uint64_t bit_of(Event event) {
-        return std::uint64_t{1} << index_of(event);
-    }
+    static_assert(event_count <= 128);
+    static constexpr __uint128_t bit_of(Event event) { return __uint128_t{1} << index_of(event); }
 
-    std::uint64_t bits_ = 0;
+    __uint128_t bits_ = 0;
 };
 
 }  // namespace ghostsim::properties

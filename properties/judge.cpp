@@ -7,12 +7,17 @@
 #include <ghostsim/properties/call_order.hpp>
 #include <ghostsim/properties/callback_order.hpp>
 #include <ghostsim/properties/cell_deletion.hpp>
+#include <ghostsim/properties/client_view.hpp>
+#include <ghostsim/properties/data_domains.hpp>
 #include <ghostsim/properties/engine_assertion.hpp>
 #include <ghostsim/properties/entity_survival.hpp>
+#include <ghostsim/properties/exposed_only.hpp>
 #include <ghostsim/properties/ghost_convergence.hpp>
 #include <ghostsim/properties/judge.hpp>
+#include <ghostsim/properties/persistence.hpp>
 #include <ghostsim/properties/progress.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/properties/riders_together.hpp>
 #include <ghostsim/properties/single_real.hpp>
 #include <ghostsim/properties/state_preserved.hpp>
 #include <ghostsim/properties/subsequence_order.hpp>
@@ -23,17 +28,18 @@ namespace {
 
 /// When one fact breaks several properties they are reported in this order: causes come before
 /// their consequences.
-using Checkers = std::tuple<SingleReal, EntitySurvival, SubsequenceOrder, CellDeletion,
-                            GhostConvergence, BaseRoute, CallOnce, CallOrder, CallbackOrder,
-                            StatePreserved, EngineAssertion, Progress>;
+using Checkers =
+    std::tuple<SingleReal, EntitySurvival, SubsequenceOrder, CellDeletion, GhostConvergence,
+               BaseRoute, CallOnce, CallOrder, CallbackOrder, StatePreserved, EngineAssertion,
+               DataDomains, ExposedOnly, Persistence, RidersTogether, ClientView, Progress>;
 static_assert(std::tuple_size_v<Checkers> == all_properties.size());
 
 /// Any other fact says nothing unless it names an entity.
 constexpr EventSet events_needing_no_entity{
-    Event::send,         Event::receive,   Event::cell_add,    Event::cell_retire,
-    Event::cell_remove,  Event::cell_ack,  Event::cell_delete, Event::deferred_add,
-    Event::deferred_run, Event::assertion, Event::rest,        Event::deadline,
-    Event::drained};
+    Event::send,         Event::receive,        Event::cell_add,    Event::cell_retire,
+    Event::cell_remove,  Event::cell_ack,       Event::cell_delete, Event::deferred_add,
+    Event::deferred_run, Event::assertion,      Event::rest,        Event::deadline,
+    Event::drained,      Event::offload_disable};
 
 }  // namespace
 
@@ -62,9 +68,9 @@ struct Judge::Books {
     }
 };
 
-Judge::Judge(const Names& names, Placement placement)
-    : names_(&names), books_(std::make_unique<Books>()) {
-    std::get<CellDeletion>(books_->checkers) = CellDeletion{placement};
+Judge::Judge(const Names& names, Terms terms) : names_(&names), books_(std::make_unique<Books>()) {
+    std::get<CellDeletion>(books_->checkers) = CellDeletion{terms.placement};
+    std::get<ClientView>(books_->checkers) = ClientView{terms};
 }
 
 Judge::Judge(const Judge& other)

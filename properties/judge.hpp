@@ -6,6 +6,7 @@
 #include <ghostsim/model/fact.hpp>
 #include <ghostsim/model/violation.hpp>
 #include <ghostsim/model/world_spec.hpp>
+#include <ghostsim/properties/terms.hpp>
 
 namespace ghostsim::sim {
 class Writer;
@@ -17,7 +18,7 @@ namespace ghostsim::properties {
 class Judge final : public FactSink {
 public:
     /// `names` must outlive the judge and its copies.
-    Judge(const Names& names, Placement placement);
+    Judge(const Names& names, Terms terms);
     Judge(const Judge& other);
     Judge& operator=(const Judge&) = delete;
     ~Judge() override;

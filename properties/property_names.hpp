@@ -24,6 +24,11 @@ inline constexpr auto all_properties = std::to_array<PropertyInfo>({
     {"state-preserved", "Private properties, timers and controllers survive a move"},
     {"engine-assertion", "Nothing happens that would stop the modelled engine"},
     {"progress", "Once faults end the world comes to rest: every move ends, and nothing is forwarded for ever"},
+    {"client-view", "A client gets enters, creates, updates and leaves in a legal order; at rest it has exactly the entities in range, with their current values"},
+    {"data-domains", "A property's value appears only in the copies, clients and rows that its flags allow"},
+    {"exposed-only", "A client's call runs only if the method is exposed to that client"},
+    {"riders-together", "At rest, a rider is in its seat, and real where its vehicle is"},
+    {"persistence", "An acknowledged save is never lost, nor overwritten by an older one"},
 });
 // clang-format on
 

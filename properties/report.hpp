@@ -58,6 +58,7 @@ private:
     [[nodiscard]] std::string word(NodeId node) const;
     [[nodiscard]] std::string word(SpaceId space) const;
     static std::string word(Time time);
+    static std::string word(Point point) { return format_point(point); }
     static std::string word(std::string_view text);
     static std::string word(std::int64_t number);
     static std::string word(std::uint64_t number);

@@ -26,7 +26,8 @@ struct Pattern {
     /// no_node matches `null`, as in a `base.route` to nowhere.
     std::optional<Keyed<NodeId>> peer;
     std::optional<Keyed<std::string>> name;
-    std::optional<std::string> route;
+    std::optional<Keyed<std::string>> route;
+    std::optional<Keyed<EntityId>> other;
     std::optional<std::uint64_t> id;
     std::optional<std::int64_t> version;
     /// In any order.

@@ -11,8 +11,6 @@
 namespace ghostsim::scenarios {
 namespace {
 
-constexpr std::uint64_t crowd_stream = 0x63726f7764;
-
 /// Returns whether the last step taken was a `settle` that timed out.
 bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improviser* improviser,
                 Outcome& outcome) {
@@ -50,7 +48,10 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
     Outcome outcome;
     LiveRun live(scenario, world);
     live.observe_with(improviser != nullptr ? improviser : options.observer);
-    live.set_up();
+    if (options.purpose == Purpose::replay) {
+        live.measure_felt();
+    }
+    outcome.complaint = live.set_up();
     outcome.start = live.cluster().simulation().now();
     const bool is_restless = take_steps(live, scenario, options.purpose, improviser, outcome);
     live.observe_with(options.observer);
@@ -61,6 +62,7 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
     outcome.stats = live.stats();
     if (options.purpose == Purpose::replay) {
         outcome.entities = live.cluster().inspect();
+        outcome.felt = live.felt();
     }
     // The results are taken, so the final state itself can serve as the copy to destroy.
     if (live.is_sound()) {
@@ -97,30 +99,6 @@ Switches switched_off_in(const Scenario& scenario) {
         off[index] = off[index] || switches[index].kind == SwitchKind::repair;
     }
     return off;
-}
-
-WorldSpec populated_world(const Scenario& scenario) {
-    WorldSpec world = scenario.world;
-    sim::Random random(scenario.seed, crowd_stream);
-    const auto listed_end = static_cast<std::ptrdiff_t>(world.names.entities.size());
-    std::size_t number = 0;
-    for (const Crowd& crowd : scenario.crowds) {
-        const Rect bounds = bounds_of(world.spaces[index_of(crowd.space)].cells);
-        for (std::uint32_t left = crowd.count; left > 0;) {
-            std::vector<std::string>& names = world.names.entities;
-            std::string name = fmt::format("walker{}", ++number);
-            if (std::binary_search(names.begin(), names.begin() + listed_end, name)) {
-                continue;
-            }
-            names.push_back(std::move(name));
-            world.entities.push_back({.space = crowd.space,
-                                      .at = {random.between(bounds.low.x, bounds.high.x - 1),
-                                             random.between(bounds.low.z, bounds.high.z - 1)},
-                                      .wander_speed = crowd.speed});
-            --left;
-        }
-    }
-    return world;
 }
 
 Outcome run(const Scenario& scenario, const RunOptions& options) {

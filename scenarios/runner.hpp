@@ -9,6 +9,8 @@
 #include <ghostsim/model/entity_view.hpp>
 #include <ghostsim/model/fact.hpp>
 #include <ghostsim/model/violation.hpp>
+#include <ghostsim/scenarios/crowds.hpp>
+#include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 #include <ghostsim/scenarios/stats.hpp>
 
@@ -49,16 +51,14 @@ struct Outcome {
     /// By EntityId, at the end of the run.
     std::vector<EntityView> entities;
     Stats stats;
+    /// Empty for Purpose::search.
+    Felt felt;
 
     [[nodiscard]] bool violated(std::string_view property) const;
 };
 
 /// Its mutants, and in the stock profile every repair.
 Switches switched_off_in(const Scenario& scenario);
-
-/// The scenario's world with its crowds turned into entities, which follow the listed ones. The
-/// ids in a run's facts and outcome refer to this world.
-WorldSpec populated_world(const Scenario& scenario);
 
 /// Builds the world, takes the steps, lets the world settle and judges it.
 Outcome run(const Scenario& scenario, const RunOptions& options = {});

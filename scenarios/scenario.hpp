@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -64,6 +65,13 @@ struct ExpectedEntity {
     std::optional<Point> at;
     std::optional<NodeId> base_route;
     std::vector<Property> properties;
+    std::optional<EntityId> rides;
+    /// The others that its client has created, ascending.
+    std::optional<std::vector<EntityId>> sees;
+    /// Values that its client has, by the entity that they belong to.
+    std::map<EntityId, std::vector<Property>> view;
+    /// Values in its row.
+    std::vector<Property> saved;
 };
 
 struct Bounds {
@@ -75,7 +83,7 @@ struct ExpectedCount {
     Bounds bounds;
 };
 struct ExpectedMetric {
-    /// One of all_metrics().
+    /// One of all_metrics() or of metrics_of(Felt).
     std::string name;
     Bounds bounds;
 };
@@ -107,6 +115,10 @@ struct Crowd {
     SpaceId space = no_space;
     std::uint32_t count = 0;
     Distance speed = 0;
+    /// So many of the first have a client.
+    std::uint32_t clients = 0;
+    /// What each walker is, apart from its place, speed and client.
+    EntitySpec kind;
 };
 
 /// What `explore` may do after a scenario's steps.

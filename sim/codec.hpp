@@ -81,6 +81,9 @@ private:
             put(static_cast<std::underlying_type_t<T>>(value));
         } else if constexpr (std::is_same_v<T, char>) {
             out_->push_back(value);
+        } else if constexpr (std::is_same_v<T, __uint128_t>) {
+            put_number(static_cast<std::uint64_t>(value));
+            put_number(static_cast<std::uint64_t>(value >> 64U));
         } else if constexpr (std::is_unsigned_v<T>) {
             put_number(value);
         } else if constexpr (std::is_integral_v<T>) {
@@ -187,6 +190,9 @@ private:
             value = static_cast<T>(read<std::underlying_type_t<T>>());
         } else if constexpr (std::is_same_v<T, char>) {
             value = take(1).front();
+        } else if constexpr (std::is_same_v<T, __uint128_t>) {
+            value = get_number();
+            value |= T{get_number()} << 64U;
         } else if constexpr (std::is_unsigned_v<T>) {
             value = narrow<T>(get_number());
         } else if constexpr (std::is_integral_v<T>) {

@@ -68,7 +68,7 @@ struct NetworkConditions {
 };
 
 /// Bit i stands for the protocol's i-th kind of message.
-using MessageKinds = std::uint64_t;
+using MessageKinds = __uint128_t;
 
 /// Strikes the next packets that are sent on some links.
 struct PacketFault {

@@ -28,17 +28,24 @@ std::string fill_in(std::string_view pattern, const Fact& fact, const Names& nam
     const std::string entity = has_entity ? names.of(fact.entity) : "an entity";
     const std::string space = fact.space != no_space ? names.of(fact.space) : "a space";
     const std::string_view name = fact.name.empty() ? "something unnamed" : fact.name;
-    return fmt::format(fmt::runtime(pattern), fmt::arg("node", node), fmt::arg("peer", peer),
-                       fmt::arg("entity", entity), fmt::arg("space", space), fmt::arg("name", name),
-                       fmt::arg("id", fact.id), fmt::arg("due", sim::format_time(fact.due)),
-                       fmt::arg("to", phrase(has_peer, " to {}", peer)),
-                       fmt::arg("from", phrase(has_peer, " from {}", peer)),
-                       fmt::arg("for", phrase(has_entity, " for {}", entity)),
-                       fmt::arg("aside", phrase(!fact.name.empty(), " ({})", name)),
-                       fmt::arg("route", phrase(!fact.route.empty(), " ({})", fact.route)),
-                       fmt::arg("at_version", phrase(has_version, " at version {}", fact.version)),
-                       fmt::arg("to_version", phrase(has_version, " to version {}", fact.version)),
-                       fmt::arg("awaiting", awaiting_phrase(fact, names)));
+    return fmt::format(
+        fmt::runtime(pattern), fmt::arg("node", node), fmt::arg("peer", peer),
+        fmt::arg("entity", entity), fmt::arg("space", space), fmt::arg("name", name),
+        fmt::arg("id", fact.id), fmt::arg("due", sim::format_time(fact.due)),
+        fmt::arg("to", phrase(has_peer, " to {}", peer)),
+        fmt::arg("from", phrase(has_peer, " from {}", peer)),
+        fmt::arg("for", phrase(has_entity, " for {}", entity)),
+        fmt::arg("aside", phrase(!fact.name.empty(), " ({})", name)),
+        fmt::arg("route", phrase(!fact.route.empty(), " ({})", fact.route)),
+        fmt::arg("at_version", phrase(has_version, " at version {}", fact.version)),
+        fmt::arg("to_version", phrase(has_version, " to version {}", fact.version)),
+        fmt::arg("other", fact.other != no_entity ? names.of(fact.other) : "another entity"),
+        fmt::arg("about", phrase(fact.other != no_entity, " about {}",
+                                 fact.other != no_entity ? names.of(fact.other) : "")),
+        fmt::arg("at",
+                 phrase(fact.at.has_value(), " at {}", format_point(fact.at.value_or(Point{})))),
+        fmt::arg("range", format_metres(fact.range)), fmt::arg("bytes", fact.bytes),
+        fmt::arg("awaiting", awaiting_phrase(fact, names)));
 }
 
 }  // namespace ghostsim::traces

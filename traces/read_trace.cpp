@@ -24,6 +24,7 @@ constexpr std::size_t digest_digits = 16;
 constexpr int nesting_max = 200;
 /// Small enough that two times can be subtracted.
 constexpr double number_max = 4e18;
+constexpr double metres_max = 1e15;
 
 /// Reads up to the next line that is not blank, and counts the lines on the way.
 bool next_line(std::istream& in, std::string& line, std::size_t& number) {
@@ -149,6 +150,33 @@ std::uint64_t digest_at(const Json& object, std::string_view key) {
     return sim::hash_bytes(value->dump()) | 1U;
 }
 
+Distance as_distance(const Json& value, std::string_view key) {
+    if (!value.is_number() || std::abs(value.get<double>()) > metres_max) {
+        refuse(key, "in metres, between -1e15 and 1e15", value);
+    }
+    return std::llround(value.get<double>() * metre);
+}
+
+void read_measure(Fact& fact, std::string_view key, const Json& value) {
+    if (key == "at") {
+        if (!value.is_array() || value.size() != 2) {
+            refuse(key, "a point [x, z]", value);
+        }
+        fact.at = Point{as_distance(value[0], key), as_distance(value[1], key)};
+    } else if (key == "range") {
+        fact.range = as_distance(value, key);
+    } else if (key == "persistent") {
+        if (!value.is_boolean()) {
+            refuse(key, "true or false", value);
+        }
+        fact.is_persistent = value.get<bool>();
+    } else if (value.is_number() && value >= 0 && value <= UINT32_MAX) {
+        (key == "bytes" ? fact.bytes : fact.budget) = value.get<std::uint32_t>();
+    } else {
+        refuse(key, "a number of bytes", value);
+    }
+}
+
 bool is_header(const Json& object) {
     const Json* const name = find(object, "format");
     return name != nullptr && name->is_string() && name->get<std::string>() == format::name;
@@ -164,7 +192,9 @@ std::string_view subject_key(const EventInfo& info) {
     if (info.name.starts_with("cell.")) {
         return "space";
     }
-    for (const std::string_view family : {"real.", "update", "haunt.", "ghost.", "base."}) {
+    for (const std::string_view family :
+         {"real.", "update", "haunt.", "ghost.", "base.", "property.", "client.", "view.",
+          "witness.", "vehicle.", "db."}) {
         if (info.name.starts_with(family)) {
             return "entity";
         }
@@ -291,8 +321,10 @@ private:
             fact.space = spaces_.of(text_at(line, key));
         } else if (key == "id") {
             fact.id = id_at_key(line, key);
-        } else if (key == "route") {
+        } else if (key == info.route_key) {
             fact.route = keep(text_at(line, key));
+        } else if (key == info.entity_key) {
+            fact.other = entities_.of(text_at(line, key));
         } else if (key == "version") {
             fact.version = integer_at(line, key).value_or(no_version);
         } else if (key == "state") {
@@ -305,6 +337,8 @@ private:
             for (const std::string& node : texts_at(line, key)) {
                 fact.awaiting.push_back(nodes_.of(node));
             }
+        } else if (const Json* const value = find(line, key)) {
+            read_measure(fact, key, *value);
         }
     }
 

@@ -129,7 +129,8 @@ Selection select(const Trace& trace, const RenderOptions& options) {
         std::erase_if(selection.moments, [&](const Moment& moment) {
             const EntityId entity =
                 moment.fact != nullptr ? moment.fact->entity : moment.violation->entity;
-            return entity != no_entity && entity != selection.entity;
+            const bool is_second = moment.fact != nullptr && moment.fact->other == selection.entity;
+            return entity != no_entity && entity != selection.entity && !is_second;
         });
     }
     for (Moment& moment : selection.moments) {

@@ -84,7 +84,7 @@ std::string_view pattern(const Fact& fact) {
         case Event::call_run:
             return "{node} runs the call {name} on {entity}{route}";
         case Event::callback:
-            return "{node} runs {name}{for}";
+            return "{node} runs {name}{for}{about}";
         case Event::script_error:
             return "the script of {entity} on {node} gets an error: {name}";
         case Event::timer_add:
@@ -112,6 +112,66 @@ std::string_view pattern(const Fact& fact) {
             return "{node} defers {name}{for} until after the tick";
         case Event::deferred_run:
             return "{node} runs the deferred {name}{for}";
+        case Event::entity_declare:
+            return "{entity} has an appeal radius of {range} m{route}";
+        case Event::property_declare:
+            return "{entity} has the property {name}{route}";
+        case Event::method_declare:
+            return "{entity} has the method {name}{route}";
+        case Event::property_set:
+            return "{node} sets {name} of {entity}{to_version}";
+        case Event::property_copy:
+            return "{node} gets {name} of {entity}{at_version}{route}";
+        case Event::call_refuse:
+            return "{node} refuses the call {name} on {entity} from the client of {other}";
+        case Event::client_login:
+            return "{node} is logged in";
+        case Event::client_logout:
+            return "{node} is logged out";
+        case Event::view_reset:
+            return "{node} drops all that it sees, since {entity} has no cell entity";
+        case Event::view_enter:
+            return "{node} hears that {entity} is near, and asks for it";
+        case Event::view_create:
+            return "{node} creates {entity}{at}";
+        case Event::view_leave:
+            return "{node} drops {entity}";
+        case Event::view_move:
+            return "{node} sees {entity}{at}";
+        case Event::view_call:
+            return "{node} runs the call {name} on its copy of {entity}";
+        case Event::input_send:
+            return "{node} sends input {id}, which puts {entity}{at}";
+        case Event::input_apply:
+            return "{node} applies input {id} to {entity}";
+        case Event::witness_range:
+            return "the Witness of {entity} on {node} looks {range} m far";
+        case Event::witness_stop:
+            return "{node} ends the Witness of {entity}";
+        case Event::witness_rule:
+            return "the Witness of {other} on {node} has a new rule for {entity}{route}";
+        case Event::witness_update:
+            return "the Witness of {entity} on {node} sends {bytes} bytes{awaiting}";
+        case Event::history_trim:
+            return "{node} drops old events of {entity}";
+        case Event::offload_disable:
+            return "{node} offloads nothing by itself";
+        case Event::vehicle_board:
+            return "{entity} sits on {other} on {node}";
+        case Event::vehicle_leave:
+            return "{entity} gets off {other} on {node}{aside}";
+        case Event::base_destroy:
+            return "{node} destroys the Base of {entity}";
+        case Event::db_save:
+            return "{node} begins save {id} of {entity}";
+        case Event::db_write:
+            return "{node} commits save {id} of {entity}";
+        case Event::db_ack:
+            return "{node} hears that save {id} of {entity} is done";
+        case Event::db_fail:
+            return "{node} gives up save {id} of {entity}";
+        case Event::db_load:
+            return "{node} makes a new Base for {entity}";
         case Event::assertion:
             return "{node} fails an assertion{for}: {name}";
         case Event::node_crash:

@@ -79,6 +79,23 @@ void add_nodes(Line& line, const Fact& fact, const Names& names) {
     }
 }
 
+void add_measures(Line& line, const Fact& fact) {
+    if (fact.at) {
+        line.add_json("at",
+                      fmt::format("[{},{}]", format_metres(fact.at->x), format_metres(fact.at->z)));
+    }
+    if (fact.range != 0 || fact.event == Event::witness_range) {
+        line.add_json("range", format_metres(fact.range));
+    }
+    if (fact.budget != 0) {
+        line.add_number("bytes", fact.bytes);
+        line.add_number("budget", fact.budget);
+    }
+    if (fact.is_persistent) {
+        line.add_json("persistent", "true");
+    }
+}
+
 Line fact_line(const Fact& fact, const Names& names) {
     const EventInfo& info = info_of(fact.event);
     Line line = begin_line(fact.t, fact.node, info.name, fact.entity, names);
@@ -92,9 +109,13 @@ Line fact_line(const Fact& fact, const Names& names) {
     if (fact.id != 0) {
         line.add_number("id", fact.id);
     }
-    if (!fact.route.empty()) {
-        line.add_text("route", fact.route);
+    if (!fact.route.empty() && !info.route_key.empty()) {
+        line.add_text(info.route_key, fact.route);
     }
+    if (fact.other != no_entity && !info.entity_key.empty()) {
+        line.add_text(info.entity_key, names.of(fact.other));
+    }
+    add_measures(line, fact);
     if (fact.version != no_version) {
         line.add_number("version", fact.version);
     }

@@ -9,22 +9,40 @@ sim::World<Servers> make_world(const ClusterSetup& setup) {
     std::vector<Process> processes(setup.world->names.nodes.size());
     processes[index_of(settings->base_app)].role = BaseApp{};
     processes[index_of(settings->manager)].role = Manager{};
+    processes[index_of(settings->database)].role = Database{};
+    for (std::size_t index = 0; index < processes.size(); ++index) {
+        if (const EntityId player = settings->players[index]; player != no_entity) {
+            processes[index].role = Client{.player = player};
+        }
+    }
     Servers servers{{.settings = settings,
-                     .stage = {.hosts = std::vector(setup.world->entities.size(), no_node)}}};
+                     .stage = {.hosts = std::vector(setup.world->entities.size(), no_node),
+                               .revisions = std::vector(setup.world->entities.size(), 0U)}}};
     return {std::move(servers), std::move(processes), setup.level, setup.strategy};
 }
 
-void describe_real(const Entity& entity, const EntitySpec& spec, EntityView& view) {
-    view.space = entity.space;
-    view.at = entity.replica.position;
-    view.properties.clear();
-    for (const PropertySpec& property : spec.properties) {
-        view.properties.push_back(property.value);
+/// The entity definitions, which the checkers need to know what may be seen and called by whom.
+void declare(EntityId id, const EntitySpec& spec, const Context& context) {
+    if (spec.appeal_radius > 0 || spec.is_server_only) {
+        context.report({.event = Event::entity_declare,
+                        .entity = id,
+                        .route = spec.is_server_only ? flags::server_only : "",
+                        .range = spec.appeal_radius});
     }
-    for (const auto* properties : {&entity.replica.properties, &entity.real->properties}) {
-        for (const Property& property : *properties) {
-            view.properties[index_of(property.id)] = property.value;
-        }
+    for (const PropertySpec& property : spec.properties) {
+        context.report({.event = Event::property_declare,
+                        .entity = id,
+                        .name = property.name,
+                        .route = domain_names.at(index_of(property.domain)),
+                        .state = digest_of(property.value),
+                        .range = property.broadcast.detail_distance,
+                        .is_persistent = property.is_persistent});
+    }
+    for (const MethodSpec& method : spec.methods) {
+        context.report({.event = Event::method_declare,
+                        .entity = id,
+                        .name = method.name,
+                        .route = exposure_names.at(index_of(method.exposure))});
     }
 }
 
@@ -50,19 +68,43 @@ void BigWorldCluster::run_on(NodeId node, const Handler& handler) {
 
 void BigWorldCluster::start_servers() {
     for (std::size_t index = 0; index < world_.node_count(); ++index) {
-        run_on(id_at<NodeId>(index),
-               Overloaded{[](BaseApp&, const Context&) {},
-                          [](auto& role, const Context& context) { start(role, context); }});
+        run_on(id_at<NodeId>(index), [](auto& role, const Context& context) {
+            if constexpr (requires { start(role, context); }) {
+                start(role, context);
+            }
+        });
     }
 }
 
 void BigWorldCluster::create_entities() {
+    run_on(settings().base_app, [&](auto& /*role*/, const Context& context) {
+        const std::vector<EntitySpec>& specs = settings().world->entities;
+        for (std::size_t index = 0; index < specs.size(); ++index) {
+            declare(id_at<EntityId>(index), specs[index], context);
+        }
+    });
     for (const NodeId node : {settings().base_app, settings().manager}) {
-        run_on(node, Overloaded{[](CellApp&, const Context&) {},
-                                [](auto& role, const Context& context) {
-                                    bigworld::create_entities(role, context);
-                                }});
+        run_on(node, [](auto& role, const Context& context) {
+            if constexpr (requires { bigworld::create_entities(role, context); }) {
+                bigworld::create_entities(role, context);
+            }
+        });
     }
+}
+
+EntityId BigWorldCluster::start_players() {
+    const std::vector<EntitySpec>& specs = settings().world->entities;
+    EntityId unseated = no_entity;
+    for (std::size_t index = 0; index < specs.size(); ++index) {
+        const auto entity = id_at<EntityId>(index);
+        if (specs[index].rides != no_entity && apply(action::Board{entity, specs[index].rides})) {
+            unseated = std::min(unseated, entity);
+        }
+        if (specs[index].client == ClientStart::online) {
+            apply(action::Login{entity});
+        }
+    }
+    return unseated;
 }
 
 NodeId BigWorldCluster::host_of(EntityId entity) const {
@@ -76,22 +118,32 @@ NodeId BigWorldCluster::host_of(EntityId entity) const {
 }
 
 NodeId BigWorldCluster::actor_of(const Action& action) const {
-    const auto by_half = [&](Half half, EntityId entity) {
-        return half == Half::base ? settings().base_app : host_of(entity);
+    const auto by_half = [&](Party half, EntityId entity) {
+        if (half == Party::client) {
+            return settings().clients[index_of(entity)];
+        }
+        return half == Party::base ? settings().base_app : host_of(entity);
     };
     return std::visit(
         Overloaded{
             [&](const action::Call& call) {
                 const auto* app = std::get_if<NodeId>(&call.from);
-                return app != nullptr ? *app : by_half(std::get<Half>(call.from), call.entity);
-            },
-            [&](const action::Teleport& teleport) {
-                return by_half(teleport.from, teleport.entity);
+                return app != nullptr ? *app : by_half(std::get<Party>(call.from), call.entity);
             },
             [&](const action::CreateCellEntity&) { return settings().base_app; },
             [&](const action::DestroyCellEntity&) { return settings().base_app; },
+            [&](const action::DestroyBase&) { return settings().base_app; },
+            [&](const action::Login& login) { return by_half(Party::client, login.entity); },
+            [&](const action::Logout& logout) { return by_half(Party::client, logout.entity); },
+            [&](const action::Set& set) {
+                const bool is_of_base =
+                    is_on_base(settings().spec_of(set.entity, set.property).domain);
+                return by_half(is_of_base ? Party::base : Party::cell, set.entity);
+            },
             [&](const auto& other) {
-                if constexpr (requires { other.entity; }) {
+                if constexpr (requires { other.from; }) {
+                    return by_half(other.from, other.entity);
+                } else if constexpr (requires { other.entity; }) {
                     return host_of(other.entity);
                 } else {
                     return settings().manager;
@@ -121,73 +173,6 @@ void BigWorldCluster::destroy_everything() {
     for (std::size_t index = 0; index < stage().hosts.size(); ++index) {
         apply(action::Destroy{id_at<EntityId>(index)});
     }
-}
-
-// Once the Base has reset its end, it ignores a condemned channel, which resends in vain for up
-// to two minutes (CHAN-16, CHAN-18).
-bool BigWorldCluster::is_heard_by_base(EntityId entity, const Channel& condemned) const {
-    const std::optional<Base>& base = role_of<BaseApp>(settings().base_app).bases[index_of(entity)];
-    return base && !precedes(condemned.version(), base->channel.creation_version());
-}
-
-std::optional<PendingWork> BigWorldCluster::pending_farewell(NodeId node,
-                                                             const Holds& holds) const {
-    for (const auto& [entity, channel] : role_of<CellApp>(node).condemned) {
-        const bool is_heard = is_heard_by_base(entity, channel);
-        if (const auto what = is_heard ? channel.pending_work(node, holds) : std::nullopt) {
-            return PendingWork{node, entity, *what};
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<PendingWork> BigWorldCluster::pending_work() const {
-    if (const std::optional<sim::Slot> slot = world_.work_in_flight()) {
-        const Packet& packet = world_.peek(*slot);
-        return PendingWork{world_.link_of(*slot).from,
-                           packet.messages ? packet.messages->back().entity : packet.channel,
-                           "a message is still in flight"};
-    }
-    const Holds holds{&world_, world_.holds_any()};
-    for (std::size_t index = 0; index < world_.node_count(); ++index) {
-        const auto node = id_at<NodeId>(index);
-        const auto pending = std::visit(
-            Overloaded{
-                [&](const CellApp& app) {
-                    const auto own =
-                        bigworld::pending_work(app, {node, world_.now(), settings(), holds});
-                    return own ? own : pending_farewell(node, holds);
-                },
-                [&](const auto& role) { return bigworld::pending_work(role, node, holds); },
-            },
-            world_.nodes()[index].role);
-        if (pending) {
-            return pending;
-        }
-    }
-    return std::nullopt;
-}
-
-std::vector<EntityView> BigWorldCluster::inspect() const {
-    std::vector<EntityView> views(settings().world->entities.size());
-    for (const NodeId node : settings().world->apps) {
-        for (const auto& [id, entity] : role_of<CellApp>(node).entities) {
-            EntityView& view = views[index_of(id)];
-            if (entity.real) {
-                view.real = node;
-                describe_real(entity, settings().spec_of(id), view);
-            } else {
-                view.ghosts.push_back(node);
-            }
-        }
-    }
-    const auto& bases = role_of<BaseApp>(settings().base_app).bases;
-    for (std::size_t index = 0; index < bases.size(); ++index) {
-        if (const std::optional<Base>& base = bases[index]) {
-            views[index].base_route = base->route();
-        }
-    }
-    return views;
 }
 
 std::vector<std::uint64_t> BigWorldCluster::probe_hits() const {

@@ -5,8 +5,9 @@
 
 namespace ghostsim::bigworld {
 
-/// A BaseApp, a CellAppMgr and the CellApps. Only this class sees more than one of them: it takes
-/// each step to the node that can perform it, and tells when the world is at rest.
+/// A BaseApp, a CellAppMgr, a database, the CellApps and the clients. Only this class sees more
+/// than one of them: it takes each step to the node that can perform it, and tells when the world
+/// is at rest.
 class BigWorldCluster final : public Cluster {
 public:
     explicit BigWorldCluster(const ClusterSetup& setup);
@@ -18,6 +19,7 @@ public:
 
     void start_servers() override;
     void create_entities() override;
+    EntityId start_players() override;
     Refusal apply(const Action& action) override;
     void set_walking(Walking walking) override { stage().walking = walking; }
     void destroy_everything() override;
@@ -48,6 +50,10 @@ private:
     template <class Handler>
     void run_on(NodeId node, const Handler& handler);
     [[nodiscard]] NodeId host_of(EntityId entity) const;
+    [[nodiscard]] const Base& base_of(EntityId entity) const {
+        return *role_of<BaseApp>(settings().base_app).bases[index_of(entity)];
+    }
+    [[nodiscard]] std::optional<PendingWork> pending_unreliable(NodeId node) const;
     [[nodiscard]] bool is_heard_by_base(EntityId entity, const Channel& condemned) const;
     [[nodiscard]] bool has_resend_to_make(const CellApp& app) const;
     [[nodiscard]] std::optional<PendingWork> pending_farewell(NodeId node,

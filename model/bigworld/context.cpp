@@ -5,10 +5,6 @@
 namespace ghostsim::bigworld {
 namespace {
 
-/// In the order of Route.
-constexpr std::array route_names{route::base_to_cell, route::cell_to_base, route::app_to_base,
-                                 route::mailbox, route::local};
-
 sim::TimerId id_of(Timer timer) {
     return {.kind = static_cast<std::uint32_t>(timer)};
 }
@@ -36,6 +32,10 @@ void Context::arm(Timer timer, Time due) const {
     if (!kernel_->is_armed(id_of(timer))) {
         kernel_->set_timer(id_of(timer), due, Effort::housekeeping);
     }
+}
+
+void Context::rearm(Timer timer, Time due) const {
+    kernel_->set_timer(id_of(timer), due, Effort::housekeeping);
 }
 
 void Context::arm_periodic(Timer timer, Duration period) const {
@@ -104,28 +104,69 @@ void Context::report_packet(Event event, const Packet& packet, NodeId to) const 
     }
 }
 
-MethodCall Context::begin_call(const action::Call& call, Route route, Version version) const {
-    const MethodCall begun{++stage().last_call_id, stage().method_named(call.name), route,
-                           call.script};
+MethodCall Context::begin_call(const action::Call& call, Route way, Version version,
+                               EntityId caller) const {
+    const MethodCall begun{
+        ++stage().last_call_id, stage().method_named(call.name), way, call.to, call.script, caller};
     report({.event = Event::call_send,
             .entity = call.entity,
             .name = call.name,
-            .route = route_names[index_of(route)],
+            .route = route::all[index_of(way)],
             .id = begun.id,
-            .version = version});
+            .version = version,
+            .other = caller});
     return begun;
 }
 
-void Context::note_call_runs(EntityId entity, const MethodCall& call) const {
-    report({.event = Event::call_run,
+void Context::report_call(Event event, EntityId entity, const MethodCall& call) const {
+    report({.event = event,
             .entity = entity,
-            .name = stage().method_names[call.method],
-            .route = route_names[index_of(call.route)],
-            .id = call.id});
+            .name = name_of(call),
+            .route = route::all[index_of(call.route)],
+            .id = call.id,
+            .other = call.caller});
 }
 
-ScriptId Context::begin_callback(EntityId entity, std::string_view callback) const {
-    report({.event = Event::callback, .entity = entity, .name = callback});
+Property Context::begin_change(EntityId entity, PropertyId id, Value value) const {
+    Property changed{id, std::move(value), ++stage().revisions[index_of(entity)]};
+    report({.event = Event::property_set,
+            .entity = entity,
+            .name = settings().spec_of(entity, id).name,
+            .version = changed.revision,
+            .state = digest_of(changed.value)});
+    return changed;
+}
+
+void Context::report_copies(EntityId entity, std::span<const Property> properties,
+                            std::string_view place, EntityId viewer) const {
+    for (const Property& property : properties) {
+        report({.event = Event::property_copy,
+                .entity = entity,
+                .name = settings().spec_of(entity, property.id).name,
+                .route = place,
+                .version = property.revision,
+                .state = digest_of(property.value),
+                .other = viewer});
+    }
+}
+
+Save Context::begin_save(EntityId entity, Save::Kind kind) const {
+    report({.event = Event::db_save, .entity = entity, .id = ++stage().last_save_id});
+    return {stage().last_save_id, kind};
+}
+
+Point Context::random_point_in(SpaceId space) const {
+    const Rect bounds = bounds_of(settings().world->spaces[index_of(space)].cells);
+    Point point = bounds.low;
+    for (const Axis axis : {Axis::x, Axis::z}) {
+        point.along(axis) +=
+            static_cast<Distance>(choose(bounds.high.along(axis) - bounds.low.along(axis)));
+    }
+    return point;
+}
+
+ScriptId Context::begin_callback(EntityId entity, std::string_view callback, EntityId other) const {
+    report({.event = Event::callback, .entity = entity, .name = callback, .other = other});
     return stage().take_hook(entity, callback);
 }
 

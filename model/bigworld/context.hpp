@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <span>
 #include <string_view>
 
 #include <ghostsim/model/bigworld/mercury/packet.hpp>
@@ -52,6 +53,7 @@ public:
 
     /// Does nothing if the timer is armed already.
     void arm(Timer timer, Time due) const;
+    void rearm(Timer timer, Time due) const;
     /// For the next multiple of `period`.
     void arm_periodic(Timer timer, Duration period) const;
 
@@ -78,12 +80,27 @@ public:
     void report_packet(Event event, const Packet& packet, NodeId to) const;
 
     /// Numbers and reports a call. `version` is that of the ghost that a mailbox was made from.
-    [[nodiscard]] MethodCall begin_call(const action::Call& call, Route route,
-                                        Version version = no_version) const;
-    void note_call_runs(EntityId entity, const MethodCall& call) const;
+    [[nodiscard]] MethodCall begin_call(const action::Call& call, Route way,
+                                        Version version = no_version,
+                                        EntityId caller = no_entity) const;
+    /// For `call.run` and `call.refuse`.
+    void report_call(Event event, EntityId entity, const MethodCall& call) const;
+    [[nodiscard]] std::string_view name_of(const MethodCall& call) const {
+        return stage().method_names[call.method];
+    }
+
+    /// Numbers and reports a property's new value.
+    [[nodiscard]] Property begin_change(EntityId entity, PropertyId id, Value value) const;
+    /// Reports that these values have turned up in one of place::all.
+    void report_copies(EntityId entity, std::span<const Property> properties,
+                       std::string_view place, EntityId viewer = no_entity) const;
+    [[nodiscard]] Save begin_save(EntityId entity, Save::Kind kind) const;
+    /// For a wanderer.
+    [[nodiscard]] Point random_point_in(SpaceId space) const;
 
     /// Reports the callback, and returns the script that was waiting for it, if any.
-    [[nodiscard]] ScriptId begin_callback(EntityId entity, std::string_view callback) const;
+    [[nodiscard]] ScriptId begin_callback(EntityId entity, std::string_view callback,
+                                          EntityId other = no_entity) const;
 
     /// Performs the script's actions until one is refused, which is a script error (CB-2).
     template <class Perform>

@@ -13,13 +13,41 @@ bool lies_between(const Body& body) {
            body.index() <= boost::mp11::mp_find<Body, Last>::value;
 }
 
-std::size_t size_of(const std::vector<Property>& properties) {
-    constexpr std::size_t pose_and_header = 48;
-    std::size_t size = pose_and_header;
+std::size_t size_of_values(const std::vector<Property>& properties) {
+    std::size_t size = 0;
     for (const Property& property : properties) {
         size += property.value.size();
     }
     return size;
+}
+
+std::size_t size_of(const std::vector<Property>& properties) {
+    constexpr std::size_t pose_and_header = 48;
+    return pose_and_header + size_of_values(properties);
+}
+
+/// What goes to a client is packed tightly, and counts against its budget (AOI-15). 0 for the rest.
+std::size_t size_for_client(const Body& body) {
+    constexpr std::size_t with_id = 5;
+    constexpr std::size_t with_pose = 22;
+    return std::visit(
+        Overloaded{
+            [](const AvatarUpdate& update) -> std::size_t { return update.has_alias ? 9 : 12; },
+            [](const UpdateEntity& update) { return with_id + size_of_values(update.properties); },
+            [](const CallClientMethod&) { return with_id + 3; },
+            [](const EnterAoi&) { return with_id + 1; },
+            [](const LeaveAoi&) { return with_id; },
+            [](const SetVehicle&) { return with_id + 4; },
+            [](const ForcedPosition&) { return with_pose + 15; },
+            [](const Authenticate&) { return with_id; },
+            [](const auto& other) -> std::size_t {
+                if constexpr (requires { other.portrait; }) {
+                    return with_pose + size_of_values(other.portrait->properties);
+                }
+                return 0;
+            },
+        },
+        body);
 }
 
 }  // namespace
@@ -36,6 +64,9 @@ Message::~Message() = default;
 
 std::size_t Message::wire_size() const {
     constexpr std::size_t small_message = 20;
+    if (const std::size_t size = size_for_client(body); size > 0) {
+        return size;
+    }
     const auto bulk = Overloaded{
         [](const CreateGhost& create) { return size_of(create.snapshot->properties); },
         [](const Onload& onload) { return onload.stream->bytes.size(); },
@@ -50,9 +81,41 @@ std::size_t Message::wire_size() const {
         },
         [](const BackupCellEntity& backup) { return size_of(backup.data->properties); },
         [](const CellEntityLost& lost) { return size_of(lost.data->properties); },
+        [](const WriteToDb& write) { return size_of(write.data->properties); },
+        [](const WriteEntity& write) { return size_of(write.row->properties); },
         [](const auto&) { return std::size_t{0}; },
     };
     return small_message + std::visit(bulk, body);
+}
+
+bool Message::is_reliable_for_client() const {
+    const auto* update = std::get_if<AvatarUpdate>(&body);
+    return update != nullptr ? update->is_reliable : !is<Authenticate>() && !is<LoggedOff>();
+}
+
+Message carrier_of(EntityId entity, const MethodCall& call, Party receiver) {
+    if (call.to == Party::base) {
+        return {entity, CallBaseMethod{call}};
+    }
+    if (call.to != Party::cell) {
+        return {entity, CallClientMethod{call, receiver == Party::base}};
+    }
+    if (call.caller != no_entity) {
+        return {entity, RunExposedMethod{call}};
+    }
+    return receiver == Party::cell ? Message(entity, RunScriptMethod{call})
+                                   : Message(entity, CallCellMethod{call});
+}
+
+const MethodCall* call_in(const Message& message) {
+    return std::visit(
+        [](const auto& body) -> const MethodCall* {
+            if constexpr (requires { body.call; }) {
+                return &body.call;
+            }
+            return nullptr;
+        },
+        message.body);
 }
 
 MessageClass class_of(const Message& message) {

@@ -9,6 +9,7 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include <ghostsim/model/action.hpp>
 #include <ghostsim/model/bigworld/names.hpp>
 #include <ghostsim/model/bigworld/replica.hpp>
 #include <ghostsim/model/partition_tree.hpp>
@@ -44,14 +45,74 @@ struct Arrival {
     Point near_position;
 };
 
-enum class Route : std::uint8_t { base_to_cell, cell_to_base, app_to_base, mailbox, local };
+/// In the order of route::all.
+enum class Route : std::uint8_t {
+    base_to_cell,
+    cell_to_base,
+    app_to_base,
+    mailbox,
+    local,
+    via_base,
+    via_cell,
+    client_to_cell,
+    client_to_base,
+    client_to_other,
+    cell_to_client,
+    base_to_client,
+    via_to_client,
+    broadcast,
+};
 
 struct MethodCall {
     std::uint64_t id = 0;
     /// An index into Stage::method_names.
     std::uint32_t method = 0;
     Route route{};
+    /// Whoever else gets it passes it on (BASE-8).
+    Party to = Party::cell;
     ScriptId script = no_script;
+    /// The Proxy's stamp on a client's call (BASE-11).
+    EntityId caller = no_entity;
+};
+
+/// What other clients may need to hear about an entity (AOI-10).
+using Happening = std::variant<Property, MethodCall, Point>;
+
+struct HistoryEvent {
+    EventNumber number = 0;
+    /// Null in a world without clients, where only the numbers matter.
+    Shared<Happening> what;
+};
+
+/// An entity as a client first gets it.
+struct Portrait {
+    SpaceId space = no_space;
+    Point position;
+    EntityId vehicle = no_entity;
+    Time sent{};
+    std::vector<Property> properties;
+};
+
+/// One `writeToDB`, from the asking to the answer.
+struct Save {
+    /// Only an asked one has a callback, and an archive does not keep the world from rest.
+    enum class Kind : std::uint8_t { asked, by_real, archive, log_off };
+
+    std::uint64_t id = 0;
+    Kind kind = Kind::asked;
+
+    [[nodiscard]] Effort effort() const {
+        return kind == Kind::archive ? Effort::housekeeping : Effort::work;
+    }
+};
+
+using DatabaseId = std::uint32_t;
+
+/// What the database keeps of an entity (BASE-15).
+struct Row {
+    SpaceId space = no_space;
+    Point position;
+    std::vector<Property> properties;
 };
 
 /// A request for a real (BASE-1).
@@ -74,25 +135,40 @@ struct Geometry {
     friend bool operator==(const Geometry&, const Geometry&) = default;
 };
 
+/// The value of the counter of AOI-23 at which script has been told that nobody looks.
+inline constexpr std::uint8_t never_witnessed = 3;
+
 // clang-format off
 // From a real to its ghosts.
-struct CreateGhost { Shared<Replica> snapshot; };
+struct CreateGhost { Shared<Replica> snapshot; std::uint8_t unwitnessed_periods = never_witnessed; };
 struct GhostSetReal { OffloadCounter counter = 0; NodeId owner = no_node; };
 struct GhostSetNextReal { NodeId next_real = no_node; };
 struct DelGhost {};
 /// The receiver adds `arrival` when it splits a teleport into its halves (FIX-3).
 struct Onload { Shared<OffloadStream> stream; std::optional<Arrival> arrival; };
 struct GhostPositionUpdate { Point position; Version version = 0; };
-struct GhostHistoryEvent { std::int32_t number = 0; };
+struct GhostHistoryEvent { HistoryEvent event; };
 struct GhostedDataUpdate { Property property; Version version = 0; };
 struct GhostControllerCreate { GhostController controller; Version version = 0; };
 struct GhostControllerUpdate { GhostController controller; Version version = 0; };
 struct GhostControllerDelete { std::uint16_t slot = 0; Version version = 0; };
+struct GhostPassenger { EntityId vehicle = no_entity; Version version = 0; };
+struct CheckGhostWitnessed {};
 struct GhostVolatileInfo { bool is_volatile = true; Version version = 0; };
 struct OnloadTeleportedEntity { EntityId near = no_entity; Shared<Replica> snapshot; Shared<OffloadStream> stream; };
 
 // To a real.
 struct RunScriptMethod { MethodCall call; };
+struct CallBaseMethod { MethodCall call; };
+struct CallClientMethod { MethodCall call; bool is_for_base_to_relay = false; };
+struct RunExposedMethod { MethodCall call; };
+struct EnableWitness { bool enables = true; };
+struct RequestEntityUpdate { EntityId subject = no_entity; };
+/// A position, in either direction. Of two, the one that was sent later counts.
+struct AvatarUpdate { Point position; Time sent{}; std::uint32_t input = 0; bool is_reliable = false; bool has_alias = true; };
+struct AckPhysicsCorrection {};
+struct Witnessed {};
+struct WriteToDbRequest { Save save; };
 struct Teleport { EntityId near = no_entity; NodeId app = no_node; };
 struct DestroyEntity {};
 struct CreateEntityNearEntity { Shared<Creation> creation; };
@@ -104,7 +180,31 @@ struct CreateEntityReply { std::uint32_t request = 0; bool has_succeeded = false
 struct CurrentCell { NodeId app = no_node; };
 struct BackupCellEntity { Shared<CellData> data; };
 struct CellEntityLost { Shared<CellData> data; };
-struct CallBaseMethod { MethodCall call; };
+struct CallCellMethod { MethodCall call; };
+struct EnableWitnessReply {};
+struct SendToClient {};
+struct WriteToDb { Save save; Shared<CellData> data; };
+// Between a Base and the database.
+struct WriteEntity { Save save; Shared<Row> row; };
+struct WriteEntityReply { Save save; DatabaseId id = 0; };
+struct LoadEntity {};
+struct LoadEntityReply { Shared<Row> row; DatabaseId id = 0; };
+// Between a client and its Proxy.
+struct BaseAppLogin {};
+struct Authenticate {};
+struct EnableEntities {};
+struct DisconnectClient {};
+struct CreateBasePlayer { Shared<Portrait> portrait; };
+struct ResetEntities {};
+struct LoggedOff {};
+// From a Witness to its client. The message's entity is the one that is seen.
+struct CreateCellPlayer { Shared<Portrait> portrait; };
+struct EnterAoi {};
+struct CreateClientEntity { Shared<Portrait> portrait; };
+struct UpdateEntity { std::vector<Property> properties; };
+struct SetVehicle { EntityId vehicle = no_entity; };
+struct ForcedPosition { SpaceId space = no_space; Point position; EntityId vehicle = no_entity; Time sent{}; };
+struct LeaveAoi {};
 
 // About cells.
 struct AddCell { Shared<Geometry> geometry; };
@@ -116,18 +216,25 @@ struct RemoveCell { std::vector<NodeId> awaiting; };
 struct NotifyOfCellRemoval { NodeId removed = no_node; };
 struct AckCellRemoval {};
 struct ShutDownSpace {};
-struct OnRemoteTickComplete {};
+/// The tick is 0 in a world without clients, where nothing waits for it.
+struct OnRemoteTickComplete { std::int64_t tick = 0; };
 // clang-format on
 
 using Body =
     std::variant<CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, Onload, GhostPositionUpdate,
                  GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
-                 GhostControllerDelete, GhostVolatileInfo, OnloadTeleportedEntity, RunScriptMethod,
-                 Teleport, DestroyEntity, CreateEntityNearEntity, ForwardedBaseEntityPacket,
-                 CreateEntity, CreateEntityReply, CurrentCell, BackupCellEntity, CellEntityLost,
-                 CallBaseMethod, AddCell, AddCellReply, UpdateGeometry, UpdateBounds, RetireCell,
-                 RemoveCell, NotifyOfCellRemoval, AckCellRemoval, ShutDownSpace,
-                 OnRemoteTickComplete>;
+                 GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostVolatileInfo,
+                 OnloadTeleportedEntity, RunScriptMethod, CallBaseMethod, CallClientMethod,
+                 RunExposedMethod, EnableWitness, RequestEntityUpdate, AvatarUpdate,
+                 AckPhysicsCorrection, Witnessed, WriteToDbRequest, Teleport, DestroyEntity,
+                 CreateEntityNearEntity, ForwardedBaseEntityPacket, CreateEntity, CreateEntityReply,
+                 CurrentCell, BackupCellEntity, CellEntityLost, CallCellMethod, EnableWitnessReply,
+                 SendToClient, WriteToDb, WriteEntity, WriteEntityReply, LoadEntity,
+                 LoadEntityReply, BaseAppLogin, Authenticate, EnableEntities, DisconnectClient,
+                 CreateBasePlayer, ResetEntities, LoggedOff, CreateCellPlayer, EnterAoi,
+                 CreateClientEntity, UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi, AddCell,
+                 AddCellReply, UpdateGeometry, UpdateBounds, RetireCell, RemoveCell,
+                 NotifyOfCellRemoval, AckCellRemoval, ShutDownSpace, OnRemoteTickComplete>;
 static_assert(std::variant_size_v<Body> == message_names.size());
 
 template <class... Kinds>
@@ -168,6 +275,8 @@ struct Message {
     }
     [[nodiscard]] bool ends_subsequence() const { return is<DelGhost>() || is<GhostSetNextReal>(); }
 
+    /// Between servers, every message is (CHAN-11).
+    [[nodiscard]] bool is_reliable_for_client() const;
     /// About what the engine would put on the wire, which decides where a bundle is cut (CHAN-3).
     [[nodiscard]] std::size_t wire_size() const;
 
@@ -180,5 +289,15 @@ struct Message {
 /// Who a message on an addressed channel is for, at a CellApp.
 enum class MessageClass : std::uint8_t { ghost_only, real_only, other };
 MessageClass class_of(const Message& message);
+
+inline Message housekeeping(Message message) {
+    message.effort = Effort::housekeeping;
+    return message;
+}
+
+/// The message that takes a call to that part of its entity.
+Message carrier_of(EntityId entity, const MethodCall& call, Party receiver);
+/// Null unless the message is such a carrier.
+const MethodCall* call_in(const Message& message);
 
 }  // namespace ghostsim::bigworld

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 // The engine's own names for its messages, timers and callbacks.
@@ -21,9 +23,20 @@ inline constexpr auto message_names = std::to_array<std::string_view>({
     "ghostControllerCreate",
     "ghostControllerUpdate",
     "ghostControllerDelete",
+    "ghostPassenger",
+    "checkGhostWitnessed",
     "ghostVolatileInfo",
     "onloadTeleportedEntity",
     "runScriptMethod",
+    "callBaseMethod",
+    "callClientMethod",
+    "runExposedMethod",
+    "enableWitness",
+    "requestEntityUpdate",
+    "avatarUpdate",
+    "ackPhysicsCorrection",
+    "witnessed",
+    "writeToDBRequest",
     "teleport",
     "destroyEntity",
     "createEntityNearEntity",
@@ -33,7 +46,28 @@ inline constexpr auto message_names = std::to_array<std::string_view>({
     "currentCell",
     "backupCellEntity",
     "cellEntityLost",
-    "callBaseMethod",
+    "callCellMethod",
+    "enableWitnessReply",
+    "sendToClient",
+    "writeToDB",
+    "writeEntity",
+    "writeEntityReply",
+    "loadEntity",
+    "loadEntityReply",
+    "baseAppLogin",
+    "authenticate",
+    "enableEntities",
+    "disconnectClient",
+    "createBasePlayer",
+    "resetEntities",
+    "loggedOff",
+    "createCellPlayer",
+    "enterAoI",
+    "createClientEntity",
+    "updateEntity",
+    "setVehicle",
+    "forcedPosition",
+    "leaveAoI",
     "addCell",
     "addCellReply",
     "updateGeometry",
@@ -54,7 +88,10 @@ enum class Timer : std::uint8_t {
     condemned_sweep,
     route_rotation,
     load_balance,
-    space_gone
+    space_gone,
+    history_trim,
+    archive,
+    write_done,
 };
 inline constexpr auto timer_names = std::to_array<std::string_view>({
     "tick",
@@ -65,6 +102,9 @@ inline constexpr auto timer_names = std::to_array<std::string_view>({
     "routeRotation",
     "loadBalance",
     "spaceGone",
+    "historyTrim",
+    "archive",
+    "writeDone",
 });
 
 namespace callback {
@@ -82,9 +122,29 @@ inline constexpr std::string_view on_teleport_failure = "onTeleportFailure";
 inline constexpr std::string_view on_timer = "onTimer";
 inline constexpr std::string_view on_space_gone = "onSpaceGone";
 inline constexpr std::string_view on_window_overflow = "onWindowOverflow";
+inline constexpr std::string_view on_get_witness = "onGetWitness";
+inline constexpr std::string_view on_lose_witness = "onLoseWitness";
+inline constexpr std::string_view on_entered_aoi = "onEnteredAoI";
+inline constexpr std::string_view on_left_aoi = "onLeftAoI";
+inline constexpr std::string_view on_left_aoi_id = "onLeftAoIID";
+inline constexpr std::string_view on_witnessed = "onWitnessed";
+inline constexpr std::string_view on_unwitnessed = "onWitnessed(False)";
+inline constexpr std::string_view on_noise = "onNoise";
+inline constexpr std::string_view on_write_to_db = "onWriteToDB";
+// Those of a Base. Where the cell has one of the same name, "base." tells them apart.
 inline constexpr std::string_view on_get_cell = "onGetCell";
 inline constexpr std::string_view on_lose_cell = "onLoseCell";
 inline constexpr std::string_view on_create_cell_failure = "onCreateCellFailure";
+inline constexpr std::string_view on_entities_enabled = "onEntitiesEnabled";
+inline constexpr std::string_view on_client_get_cell = "onClientGetCell";
+inline constexpr std::string_view on_client_death = "onClientDeath";
+inline constexpr std::string_view on_pre_archive = "onPreArchive";
+inline constexpr std::string_view on_saved = "onSaved";
+inline constexpr std::string_view on_save_failed = "onSaveFailed";
+inline constexpr std::string_view base_init = "base.__init__";
+inline constexpr std::string_view base_on_destroy = "base.onDestroy";
+inline constexpr std::string_view base_on_write_to_db = "base.onWriteToDB";
+inline constexpr std::string_view base_on_window_overflow = "base.onWindowOverflow";
 
 inline constexpr std::array all{
     init,
@@ -101,10 +161,33 @@ inline constexpr std::array all{
     on_timer,
     on_space_gone,
     on_window_overflow,
+    on_get_witness,
+    on_lose_witness,
+    on_entered_aoi,
+    on_left_aoi,
+    on_left_aoi_id,
+    on_witnessed,
+    on_unwitnessed,
+    on_noise,
+    on_write_to_db,
     on_get_cell,
     on_lose_cell,
     on_create_cell_failure,
+    on_entities_enabled,
+    on_client_get_cell,
+    on_client_death,
+    on_pre_archive,
+    on_saved,
+    on_save_failed,
+    base_init,
+    base_on_destroy,
+    base_on_write_to_db,
+    base_on_window_overflow,
 };
+
+/// The end of `all`.
+inline constexpr std::span<const std::string_view> of_base(std::ranges::find(all, on_get_cell),
+                                                           all.end());
 }  // namespace callback
 
 }  // namespace ghostsim::bigworld

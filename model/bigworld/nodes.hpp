@@ -2,14 +2,16 @@
 
 #include <variant>
 
-#include <ghostsim/model/bigworld/base_app.hpp>
+#include <ghostsim/model/bigworld/baseapp/base_app.hpp>
 #include <ghostsim/model/bigworld/cellapp/cell_app.hpp>
+#include <ghostsim/model/bigworld/client.hpp>
+#include <ghostsim/model/bigworld/database.hpp>
 #include <ghostsim/model/bigworld/manager.hpp>
 
 namespace ghostsim::bigworld {
 
 struct Process {
-    std::variant<CellApp, BaseApp, Manager> role;
+    std::variant<CellApp, BaseApp, Manager, Database, Client> role;
     /// After a failed assertion it handles nothing more.
     bool has_stopped = false;
 };

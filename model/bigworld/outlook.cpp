@@ -4,6 +4,8 @@
 
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
+#include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
 #include <ghostsim/model/bigworld/cluster.hpp>
 #include <ghostsim/model/overloaded.hpp>
 
@@ -14,7 +16,8 @@ namespace {
 constexpr sim::MessageKinds ghost_traffic =
     kinds_of<CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, GhostPositionUpdate,
              GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
-             GhostControllerDelete, GhostVolatileInfo, OnRemoteTickComplete>;
+             GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostVolatileInfo,
+             OnRemoteTickComplete>;
 
 Outlook working_on(Timer timer) {
     return {.timer = static_cast<std::uint32_t>(timer), .is_resend = timer == Timer::resend};
@@ -25,7 +28,10 @@ bool has_work_for_tick(const CellApp& app, NodeId self, Tick now, const Settings
         const Cell& cell = entry.second;
         return is_removal_step_due(app, entry.first, cell, settings) ||
                std::ranges::any_of(cell.reals, [&](EntityId id) {
-                   return would_pass_act(app.entities.at(id), cell, self, now, settings);
+                   const Entity& real = app.entities.at(id);
+                   return would_pass_act(real, cell, self, now, settings) ||
+                          host_to_follow(app, real, self, settings) != no_node ||
+                          (real.has_witness() && has_news_for_client(app, real, settings));
                });
     };
     return !app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty() ||
@@ -46,7 +52,8 @@ bool only_serves_ghosts(const CellApp& app, std::span<const sim::Lane> inbound,
         return entry.second.is_retiring || entry.second.is_removed;
     };
     return std::ranges::all_of(inbound, is_harmless) && !app.buffers.has_onload(no_entity) &&
-           std::ranges::none_of(app.cells, is_leaving);
+           std::ranges::none_of(app.cells, is_leaving) && app.sightlines.witnesses.empty() &&
+           app.passengers.empty();
 }
 
 }  // namespace
@@ -54,7 +61,8 @@ bool only_serves_ghosts(const CellApp& app, std::span<const sim::Lane> inbound,
 // At link level only Base channels lose packets, at a CellApp that the entity has left.
 bool BigWorldCluster::has_resend_to_make(const CellApp& app) const {
     const auto real_waits = [](const auto& entry) {
-        return entry.second.real && entry.second.real->channel.awaits_ack_of_work();
+        return entry.second.real && !entry.second.has_witness() &&
+               entry.second.real->channel.awaits_ack_of_work();
     };
     const auto condemned_waits = [&](const auto& entry) {
         return entry.second.awaits_ack_of_work() && is_heard_by_base(entry.first, entry.second);
@@ -82,7 +90,11 @@ Outlook BigWorldCluster::outlook_of(NodeId node, std::span<const sim::Lane> inbo
     const auto of_manager = [&](const Manager& manager) {
         return has_round_to_run(manager) ? working_on(Timer::load_balance) : Outlook{};
     };
-    return std::visit(Overloaded{of_cell_app, of_base_app, of_manager},
+    const auto of_database = [](const Database& database) {
+        return database.tasks.empty() ? Outlook{} : working_on(Timer::write_done);
+    };
+    const auto of_client = [](const Client&) { return Outlook{}; };
+    return std::visit(Overloaded{of_cell_app, of_base_app, of_manager, of_database, of_client},
                       world_.nodes()[index_of(node)].role);
 }
 

@@ -49,6 +49,25 @@ enum class Probe : std::uint8_t {
     early_removal_ack,
     removed_cell_revived,
     real_arrived_in_removed_cell,
+    entry_revived,
+    entry_refreshed,
+    entry_absent_on_arrival,
+    request_for_absent,
+    request_ignored,
+    cursor_stepped_back,
+    detail_caught_up,
+    budget_exhausted,
+    old_output_dropped,
+    input_before_correction,
+    client_replaced,
+    client_timed_out,
+    witnessed_through_ghost,
+    rider_followed,
+    rider_stranded,
+    save_failed,
+    write_waited,
+    base_loaded_from_row,
+    base_archived,
 };
 
 inline constexpr auto probe_names = std::to_array<std::string_view>({
@@ -91,8 +110,27 @@ inline constexpr auto probe_names = std::to_array<std::string_view>({
     "early-removal-ack",
     "removed-cell-revived",
     "real-arrived-in-removed-cell",
+    "entry-revived",
+    "entry-refreshed",
+    "entry-absent-on-arrival",
+    "request-for-absent",
+    "request-ignored",
+    "cursor-stepped-back",
+    "detail-caught-up",
+    "budget-exhausted",
+    "old-output-dropped",
+    "input-before-correction",
+    "client-replaced",
+    "client-timed-out",
+    "witnessed-through-ghost",
+    "rider-followed",
+    "rider-stranded",
+    "save-failed",
+    "write-waited",
+    "base-loaded-from-row",
+    "base-archived",
 });
-static_assert(probe_names.size() == sim::index_of(Probe::real_arrived_in_removed_cell) + 1);
+static_assert(probe_names.size() == sim::index_of(Probe::base_archived) + 1);
 
 inline constexpr auto repair_probe_names = std::to_array<std::string_view>({
     "stored-at-real",
@@ -105,6 +143,8 @@ inline constexpr auto repair_probe_names = std::to_array<std::string_view>({
     "call-waited-for-onload",
     "undispatched-calls-moved",
     "stale-creation-reply",
+    "request-for-absent",
+    "rider-followed",
 });
 
 }  // namespace ghostsim::bigworld

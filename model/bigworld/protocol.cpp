@@ -9,17 +9,19 @@
 namespace ghostsim::bigworld {
 
 const Protocol& protocol() {
-    static constexpr std::array built_in_nodes{base_app_name, manager_name};
+    static constexpr std::array built_in_nodes{base_app_name, manager_name, database_name};
     static const Protocol bigworld{
         .name = "bigworld",
         .summary =
-            "BigWorld: reals and ghosts on CellApps, offload, teleport and a Base per entity",
+            "BigWorld: reals and ghosts on CellApps, offload, teleport, Bases, clients and a "
+            "database",
         .built_in_nodes = built_in_nodes,
         .switches = switch_infos,
         .options = all_options(),
         .messages = message_names,
         .timers = timer_names,
         .callbacks = callback::all,
+        .base_callbacks = callback::of_base,
         .probes = probe_names,
         .repair_probes = repair_probe_names,
         .check_config = check_config,

@@ -16,12 +16,19 @@ using Version = std::int64_t;
 /// `numTimesRealOffloaded` (ST-4).
 using OffloadCounter = std::uint16_t;
 
+/// AOI-10
+using EventNumber = std::int32_t;
+
 /// The engine's `INVALID_POSITION`, which a teleport without a position starts with (TP-10).
 inline constexpr Point unset_position{-(Distance{1} << 52U), -(Distance{1} << 52U)};
 
 struct Property {
     PropertyId id{};
     Value value;
+    /// Rises with each change to any of the entity's properties. Like Version, it is for checkers.
+    std::uint32_t revision = 0;
+    /// The number of the event that last changed it, for other clients (AOI-13).
+    EventNumber stamp = 0;
 };
 
 struct GhostController {
@@ -33,12 +40,23 @@ struct GhostController {
 struct Replica {
     OffloadCounter counter = 0;
     Point position;
-    std::int32_t last_event = 0;
+    EventNumber last_event = 0;
     bool is_volatile = true;
     NodeId base = no_node;
     std::vector<Property> properties;
     std::vector<GhostController> controllers;
+    /// The passenger controller (VEH-1).
+    EntityId vehicle = no_entity;
     Version version = 0;
+};
+
+struct Walk {
+    Point target;
+    Distance speed = 0;
+    /// Picks a new target on arrival, as one of a crowd.
+    bool wanders = false;
+
+    [[nodiscard]] Point next_from(Point position, Duration tick) const;
 };
 
 /// All that the cell half of an entity owns, as the Base keeps it while there is no real.
@@ -48,13 +66,17 @@ struct CellData {
     bool is_volatile = true;
     std::vector<Property> properties;
     OffloadCounter counter = 0;
+    EventNumber last_event = 0;
     Version version = 0;
 };
 
+/// Those that the Base or the cell owns, as they are listed.
+std::vector<Property> first_properties(const EntitySpec& spec, Party owner);
 /// The cell data of an entity that has not lived yet.
 CellData first_cell_data(const EntitySpec& spec);
 
 /// Of all that `version` stands for.
 std::uint64_t digest_of(const Replica& replica);
+std::uint64_t digest_of(const Value& value);
 
 }  // namespace ghostsim::bigworld

@@ -5,6 +5,7 @@
 
 #include <ghostsim/model/bigworld/settings.hpp>
 #include <ghostsim/model/input_error.hpp>
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::bigworld {
@@ -20,8 +21,8 @@ constexpr Distance far = 1'000'000 * metre;
 constexpr OptionInfo tick_rate{"gameUpdateHertz", count, 10, 1, 1000, "Ticks per second"};
 constexpr OptionInfo flush_rate{"cellApp/ghostUpdateHertz", count, 50, 1, 1000, "How often channels between CellApps are flushed"};
 constexpr OptionInfo ghost_range{"cellApp/ghostDistance", distance, 500 * metre, 0, far, "How near to a cell an entity gets a ghost there"};
-constexpr OptionInfo aoi_max{"cellApp/maxAoIRadius", distance, 500 * metre, 0, far, "Only checked: at most ghostDistance"};
-constexpr OptionInfo aoi_default{"cellApp/defaultAoIRadius", distance, 500 * metre, 0, far, "Only checked: at most maxAoIRadius"};
+constexpr OptionInfo aoi_max{"cellApp/maxAoIRadius", distance, 500 * metre, 0, far, "The most that a script may set a Witness's radius to; at most ghostDistance"};
+constexpr OptionInfo aoi_default{"cellApp/defaultAoIRadius", distance, 500 * metre, 0, far, "Half the side of the square that a new Witness sees; at most maxAoIRadius"};
 constexpr OptionInfo pass_time{"cellApp/checkOffloadsPeriod", duration, second / 10, 0, 60 * second, "Time between ghost and offload passes; at least one tick"};
 constexpr OptionInfo lifespan{"cellApp/minGhostLifespan", duration, 5 * second, 0, 60 * second, "How long a pass leaves a new ghost alone"};
 constexpr OptionInfo deletions{"cellApp/maxGhostsToDelete", count, 100, 0, 1'000'000, "A pass deletes one more ghost than this at most"};
@@ -33,12 +34,17 @@ constexpr OptionInfo offloading{"cellApp/shouldOffload", flag, 1, 0, 1, "Whether
 constexpr OptionInfo others{"cellApp/treatAllOtherEntitiesAsGhosts", flag, 1, 0, 1, "Whether a script sees other local reals as ghosts"};
 constexpr OptionInfo decorators{"cellApp/enforceGhostDecorators", flag, 1, 0, 1, "Whether only callbacks meant for ghosts run on one"};
 constexpr OptionInfo balance_time{"cellAppMgr/loadBalancePeriod", duration, second, second / 100, 60 * second, "Time between the manager's rounds of geometry and cell removal"};
+constexpr OptionInfo bandwidth{"baseApp/bitsPerSecondToClient", count, 20'000, 1, 1'000'000'000, "What a Witness may send; never less than 64 bytes a tick"};
+constexpr OptionInfo inactivity{"baseApp/inactivityTimeout", duration, 30 * second, second, 3600 * second, "Silence after which a Proxy loses its client"};
+constexpr OptionInfo backlog{"baseApp/clientOverflowLimit", count, 1000, 1, 1'000'000, "Unacknowledged packets above which a Proxy drops its client"};
+constexpr OptionInfo archive_time{"baseApp/archivePeriod", duration, 100 * second, 0, 3600 * second, "Time in which every Base with a database id is saved once; 0 is never"};
+constexpr OptionInfo write_span{"dbApp/writeTime", duration, second / 20, 0, 10 * second, "The longest that a read or write takes; a tenth of it is the shortest"};
 // clang-format on
 
-constexpr std::array options{tick_rate,   flush_rate, ghost_range, aoi_max,
-                             aoi_default, pass_time,  lifespan,    deletions,
-                             backup_time, reserved,   controllers, overflow,
-                             offloading,  others,     decorators,  balance_time};
+constexpr std::array options{
+    tick_rate,  flush_rate,   ghost_range, aoi_max,     aoi_default, pass_time,    lifespan,
+    deletions,  backup_time,  reserved,    controllers, overflow,    offloading,   others,
+    decorators, balance_time, bandwidth,   inactivity,  backlog,     archive_time, write_span};
 
 std::int64_t value_of(const OptionInfo& option, const Config& config) {
     const auto found = config.find(option.name);
@@ -46,8 +52,9 @@ std::int64_t value_of(const OptionInfo& option, const Config& config) {
 }
 
 NodeId node_named(std::string_view name, const Names& names) {
-    const auto found = std::ranges::find(names.nodes, name);
-    sim::expect(found != names.nodes.end(), "the world has the built-in nodes");
+    const auto found = std::ranges::lower_bound(names.nodes, name);
+    sim::expect(found != names.nodes.end() && *found == name,
+                "the world has the built-in nodes and the clients");
     return id_at<NodeId>(found - names.nodes.begin());
 }
 
@@ -63,6 +70,23 @@ Distance radius_within(const OptionInfo& radius, const OptionInfo& limit_option,
     return std::min(value, limit);
 }
 
+std::int32_t budget_of(const Config& config) {
+    constexpr std::int64_t least = 64;
+    const std::int64_t per_tick = value_of(bandwidth, config) / 8 / value_of(tick_rate, config);
+    return static_cast<std::int32_t>(std::max(least, per_tick - packet_header_size));
+}
+
+std::vector<Distance> detail_distances_of(const EntitySpec& entity) {
+    std::vector<Distance> distances;
+    for (const PropertySpec& property : entity.properties) {
+        const Distance reach = property.broadcast.detail_distance;
+        if (reach > 0 && !contains(distances, reach)) {
+            insert_sorted(distances, reach);
+        }
+    }
+    return distances;
+}
+
 }  // namespace
 
 Settings::Settings(const ClusterSetup& setup)
@@ -71,6 +95,7 @@ Settings::Settings(const ClusterSetup& setup)
       level(setup.level),
       base_app(node_named(base_app_name, world->names)),
       manager(node_named(manager_name, world->names)),
+      database(node_named(database_name, world->names)),
       tick(second / value_of(tick_rate, world->config)),
       flush_period(second / value_of(flush_rate, world->config)),
       reserved_tick_time(tick * value_of(reserved, world->config) / whole),
@@ -84,14 +109,40 @@ Settings::Settings(const ClusterSetup& setup)
       window_overflow_threshold(base_channel_window * value_of(overflow, world->config) / whole),
       should_offload(value_of(offloading, world->config) != 0),
       treats_others_as_ghosts(value_of(others, world->config) != 0),
-      enforces_ghost_decorators(value_of(decorators, world->config) != 0) {
+      enforces_ghost_decorators(value_of(decorators, world->config) != 0),
+      aoi_radius_max(std::min(value_of(aoi_max, world->config), ghost_distance)),
+      aoi_radius_default(std::min(value_of(aoi_default, world->config), aoi_radius_max)),
+      client_budget(budget_of(world->config)),
+      client_timeout(value_of(inactivity, world->config)),
+      client_overflow_limit(value_of(backlog, world->config)),
+      archive_period(value_of(archive_time, world->config)),
+      write_time(value_of(write_span, world->config)),
+      players(world->names.nodes.size(), no_entity) {
     setter_names.reserve(world->entities.size());
     for (const EntitySpec& entity : world->entities) {
+        const auto id = id_at<EntityId>(clients.size());
+        clients.push_back(entity.has_client()
+                              ? node_named(client_name_of(world->names.of(id)), world->names)
+                              : no_node);
+        if (entity.has_client()) {
+            has_clients = true;
+            players[index_of(clients.back())] = id;
+        }
+        appeal_radius_max = std::max(appeal_radius_max, entity.appeal_radius);
+        detail_distances.push_back(detail_distances_of(entity));
         std::vector<std::string>& names = setter_names.emplace_back();
         for (const PropertySpec& property : entity.properties) {
             names.push_back("set_" + property.name);
         }
     }
+}
+
+MethodSpec Settings::spec_of(EntityId entity, std::string_view method) const {
+    const std::vector<MethodSpec>& methods = spec_of(entity).methods;
+    if (const MethodSpec* declared = find_by(methods, &MethodSpec::name, method)) {
+        return *declared;
+    }
+    return {.exposure = methods.empty() ? Exposure::own_client : Exposure::none};
 }
 
 std::span<const OptionInfo> all_options() {

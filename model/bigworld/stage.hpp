@@ -28,6 +28,9 @@ struct Stage {
     std::vector<NodeId> hosts;
     std::vector<std::string_view> method_names;
     std::uint64_t last_call_id = 0;
+    std::uint64_t last_save_id = 0;
+    /// The last Property::revision of each entity.
+    std::vector<std::uint32_t> revisions;
     Walking walking = Walking::without_crowd;
 };
 

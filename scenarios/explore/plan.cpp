@@ -49,7 +49,8 @@ bool is_one_of(const Step& step) {
 
 bool takes_time(const Action& action) {
     const auto* move = std::get_if<action::Move>(&action);
-    return (move != nullptr && move->speed > 0) || std::holds_alternative<action::AddTimer>(action);
+    return (move != nullptr && (move->speed > 0 || move->from == Party::client)) ||
+           std::holds_alternative<action::AddTimer>(action);
 }
 
 /// Whether waiting can bring about more than deliveries and removals.
@@ -207,8 +208,8 @@ void add_moves(Plan& plan, MoveKind kind, EntityId entity, EntityId nobody) {
             plan.moves.push_back({action::Destroy{entity}});
             break;
         case MoveKind::call:
-            add_if_based(action::Call{entity, "poke", Half::base, Half::cell},
-                         action::Call{entity, "poke", Half::cell, Half::base});
+            add_if_based(action::Call{entity, "poke", Party::base, Party::cell},
+                         action::Call{entity, "poke", Party::cell, Party::base});
             break;
         case MoveKind::mailbox_call:
             add_for_each_app([&](NodeId app) { return action::Call{entity, "poke", app}; });

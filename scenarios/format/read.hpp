@@ -14,7 +14,19 @@ namespace ghostsim::scenarios::format {
 
 /// `spaces`, `apps`, `entities` and `placement`.
 WorldSpec read_world(const Json& root, const Protocol& protocol);
-std::vector<Crowd> read_crowds(const Json& json, const WorldSpec& world);
+/// The entities that have a client, walkers included. Ids of nodes follow from these.
+std::vector<std::string> read_player_names(const Json& root);
+void read_listed_entities(const Json& root, WorldSpec& world);
+std::vector<Crowd> read_crowds(const Json& root, const WorldSpec& world);
+
+/// The keys that an entity, a crowd and a type have in common, over those of the `type` named.
+EntitySpec read_kind(const Json& json, const Json& root);
+/// Fails unless `json` has only such keys, and these.
+void allow_kind_keys(const Json& json, std::vector<std::string_view> others);
+/// Each of `types`, used or not.
+void check_types(const Json& root);
+/// A member's key.
+const std::string& name_of(const Json& member);
 
 Config read_config(const Json& json, const Protocol& protocol);
 void read_network(const Json& json, Scenario& scenario);

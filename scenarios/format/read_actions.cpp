@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
@@ -36,15 +38,22 @@ void require_base(EntityId entity, const Json& place, const StepContext& context
     }
 }
 
-Half read_half(const Json& json, EntityId entity, const StepContext& context) {
-    if (json.is_text("client")) {
-        fail_unmodelled(json, "clients");
-    }
-    const auto half = id_at<Half>(read_choice(json, "side", half_names));
-    if (half == Half::base) {
+/// One of those in `allowed`, which the entity must have.
+Party read_party(const Json& json, std::initializer_list<Party> allowed, EntityId entity,
+                 const StepContext& context) {
+    const auto names =
+        names_of(allowed, [](Party party) { return party_names.at(index_of(party)); });
+    const Party party = std::data(allowed)[read_choice(json, "side", names)];
+    if (party == Party::base) {
         require_base(entity, json, context);
+    } else if (party == Party::client) {
+        require_client(entity, json, *context.world);
     }
-    return half;
+    return party;
+}
+
+Party read_half(const Json& json, EntityId entity, const StepContext& context) {
+    return read_party(json, {Party::cell, Party::base}, entity, context);
 }
 
 ScriptId read_script(const Json& owner, StepContext& context) {
@@ -52,7 +61,7 @@ ScriptId read_script(const Json& owner, StepContext& context) {
     if (steps == nullptr || steps->items().empty()) {
         return no_script;
     }
-    const auto allowed = all_actions().first(Action(action::Controller{}).index() + 1);
+    const auto allowed = all_actions().first(Action(action::Logout{}).index() + 1);
     const auto names = names_of(allowed, [](const ActionKind& kind) { return kind.info.name; });
     Script script;
     for (const Json* item : steps->items()) {
@@ -69,11 +78,15 @@ ScriptId read_script(const Json& owner, StepContext& context) {
 }
 
 Action read_move(const Json& json, StepContext& context) {
-    allow_keys(json, {"entity", "to", "speed"});
+    allow_keys(json, {"entity", "to", "speed", "from"});
     const Json* speed = json.find("speed");
-    return action::Move{.entity = subject_of(json, context),
-                        .to = read_point(json.at("to")),
-                        .speed = speed == nullptr ? 0 : read_speed(*speed, 1)};
+    action::Move move{.entity = subject_of(json, context),
+                      .to = read_point(json.at("to")),
+                      .speed = speed == nullptr ? 0 : read_speed(*speed, 1)};
+    if (const Json* from = json.find("from")) {
+        move.from = read_party(*from, {Party::cell, Party::client}, move.entity, context);
+    }
+    return move;
 }
 
 Action read_set(const Json& json, StepContext& context) {
@@ -81,9 +94,6 @@ Action read_set(const Json& json, StepContext& context) {
     const EntityId entity = subject_of(json, context);
     const Json& name = json.at("property");
     const PropertyId property = property_named(name.text(), name, spec_of(entity, context));
-    if (is_on_base(spec_of(entity, context).properties[index_of(property)].domain)) {
-        name.fail(excerpt(name.text()) + " lives on the Base, so the real cannot set it");
-    }
     return action::Set{.entity = entity, .property = property, .value = json.at("value").compact()};
 }
 
@@ -93,24 +103,25 @@ Action read_set_volatile(const Json& json, StepContext& context) {
                                .is_volatile = read_flag(json.at("value"))};
 }
 
-std::variant<Half, NodeId> read_caller(const Json& json, EntityId entity,
-                                       const StepContext& context) {
+std::variant<Party, NodeId> read_caller(const Json& json, EntityId entity,
+                                        const StepContext& context) {
     const WorldSpec& world = *context.world;
-    std::vector<std::string_view> callers = names_of(half_names);
-    for (const NodeId app : world.apps) {
-        callers.emplace_back(world.names.of(app));
+    std::vector<std::string_view> callers{"cell", "base", "client"};
+    if (contains(callers, json.text())) {
+        return read_party(json, {Party::cell, Party::base, Party::client}, entity, context);
     }
     if (is_unmodelled_node(json.text())) {
         fail_unmodelled(json, "calls from " + excerpt(json.text()));
     }
-    if (read_choice(json, "caller", callers) < half_names.size()) {
-        return read_half(json, entity, context);
-    }
-    return read_app(json, world);
+    std::ranges::copy_if(
+        world.names.nodes, std::back_inserter(callers),
+        [&](std::string_view name) { return !contains(context.protocol->built_in_nodes, name); });
+    read_choice(json, "caller", callers);
+    return read_node(json, world);
 }
 
 Action read_call(const Json& json, StepContext& context) {
-    allow_keys(json, {"entity", "name", "from", "to", "do"});
+    allow_keys(json, {"entity", "name", "from", "to", "via", "do"});
     action::Call call{.entity = subject_of(json, context), .name = json.at("name").text()};
     if (call.name.empty()) {
         json.at("name").fail("a name cannot be empty");
@@ -118,12 +129,26 @@ Action read_call(const Json& json, StepContext& context) {
     if (const Json* from = json.find("from")) {
         call.from = read_caller(*from, call.entity, context);
     } else if (!spec_of(call.entity, context).has_base) {
-        call.from = Half::cell;
+        call.from = Party::cell;
     }
     if (const Json* to = json.find("to")) {
-        call.to = read_half(*to, call.entity, context);
+        call.to = read_party(
+            *to,
+            {Party::cell, Party::base, Party::client, Party::other_clients, Party::all_clients},
+            call.entity, context);
+    }
+    if (const Json* via = json.find("via")) {
+        call.via = read_half(*via, call.entity, context);
+        if (call.via == call.to || (call.via == Party::base && is_broadcast(call.to))) {
+            via->fail(
+                "the Base passes calls on to the cell or the client, and the cell to the Base or "
+                "any client");
+        }
     }
     call.script = read_script(json, context);
+    if (call.script != no_script && is_broadcast(call.to)) {
+        json.at("do").fail("a call to many clients cannot have a script");
+    }
     context.methods_called.push_back(call.name);
     return call;
 }
@@ -157,7 +182,7 @@ Action read_teleport(const Json& json, StepContext& context) {
     }
     if (const Json* from = json.find("from")) {
         teleport.from = read_half(*from, teleport.entity, context);
-        if (teleport.from == Half::base && teleport.to) {
+        if (teleport.from == Party::base && teleport.to) {
             from->fail(R"(the Base can ask only for a teleport with "near" and without "to")");
         }
     }
@@ -194,10 +219,66 @@ Action read_create_cell_entity(const Json& json, StepContext& context) {
     return create;
 }
 
-Action read_destroy_cell_entity(const Json& json, StepContext& context) {
+template <class What>
+Action read_subject_with_base(const Json& json, StepContext& context) {
     const EntityId entity = read_lone_subject(json, context);
     require_base(entity, json, context);
-    return action::DestroyCellEntity{.entity = entity};
+    return What{.entity = entity};
+}
+
+template <class What>
+Action read_subject_with_client(const Json& json, StepContext& context) {
+    const EntityId entity = read_lone_subject(json, context);
+    require_client(entity, json, *context.world);
+    return What{.entity = entity};
+}
+
+Action read_save(const Json& json, StepContext& context) {
+    if (json.is(Json::Kind::text)) {
+        return read_subject_with_base<action::Save>(json, context);
+    }
+    allow_keys(json, {"entity", "from"});
+    action::Save save{.entity = subject_of(json, context)};
+    require_base(save.entity, json.at("entity"), context);
+    if (const Json* from = json.find("from")) {
+        save.from = read_half(*from, save.entity, context);
+    }
+    return save;
+}
+
+Action read_board(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "vehicle"});
+    const action::Board board{subject_of(json, context),
+                              read_entity(json.at("vehicle"), *context.world)};
+    EntitySpec& vehicle = context.world->entities[index_of(board.vehicle)];
+    if (vehicle.rides != no_entity || board.vehicle == board.entity) {
+        fail_unmodelled(json.at("vehicle"), "a vehicle that itself rides");
+    }
+    vehicle.is_vehicle = true;
+    return board;
+}
+
+EntityId viewer_of(const Json& json, const StepContext& context) {
+    const EntityId entity = subject_of(json, context);
+    require_client(entity, json.at("entity"), *context.world);
+    return entity;
+}
+
+Action read_set_aoi_radius(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "radius"});
+    return action::SetAoiRadius{viewer_of(json, context), read_distance(json.at("radius"))};
+}
+
+template <class What>
+Action read_aoi_rule(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "other", "value"});
+    return What{viewer_of(json, context), read_entity(json.at("other"), *context.world),
+                read_flag_or(json, "value", true)};
+}
+
+Action read_make_noise(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "range"});
+    return action::MakeNoise{subject_of(json, context), read_distance(json.at("range"))};
 }
 
 Action read_add_timer(const Json& json, StepContext& context) {
@@ -286,17 +367,28 @@ Action read_shut_down_space(const Json& json, StepContext& context) {
 // clang-format off
 constexpr auto actions = std::to_array<ActionKind>({
     {{"move", "Jump to a point, or start walking there"}, read_move},
-    {{"set", "The real changes a property"}, read_set},
+    {{"set", "The real or the Base changes a property"}, read_set},
     {{"set_volatile", "The real turns its volatile position updates on or off"}, read_set_volatile},
     {{"call", "Call a method, whose handler performs the steps in do"}, read_call},
     {{"on", "The next time that a callback runs, it performs the steps in do"}, read_on},
     {{"teleport", "Teleport to another entity by its mailbox, or to a point"}, read_teleport},
     {{"destroy", "The real destroys itself"}, read_subject_only<action::Destroy>},
     {{"create_cell_entity", "The Base asks for a cell entity"}, read_create_cell_entity},
-    {{"destroy_cell_entity", "The Base asks its cell entity to go"}, read_destroy_cell_entity},
+    {{"destroy_cell_entity", "The Base asks its cell entity to go"}, read_subject_with_base<action::DestroyCellEntity>},
     {{"add_timer", "The real starts a timer, which calls onTimer"}, read_add_timer},
     {{"cancel_timers", "The real cancels all its timers"}, read_subject_only<action::CancelTimers>},
     {{"controller", "The real creates, updates or deletes a ghosted controller"}, read_controller},
+    {{"save", "Write the entity to the database"}, read_save},
+    {{"backup", "The real backs up to its Base now"}, read_subject_with_base<action::Backup>},
+    {{"destroy_base", "The Base destroys itself, and is saved if it ever was"}, read_subject_with_base<action::DestroyBase>},
+    {{"board", "The real gets on a vehicle"}, read_board},
+    {{"alight", "The real gets off its vehicle"}, read_subject_only<action::Alight>},
+    {{"set_aoi_radius", "The real changes how far its client sees"}, read_set_aoi_radius},
+    {{"withhold", "The real hides another entity from its client, or shows it again"}, read_aoi_rule<action::Withhold>},
+    {{"pin", "The real keeps another entity in view at any distance, or ends that"}, read_aoi_rule<action::Pin>},
+    {{"make_noise", "The real makes a noise, which calls onNoise on those near"}, read_make_noise},
+    {{"login", "The client connects, loading its Base if that was destroyed"}, read_subject_with_client<action::Login>},
+    {{"logout", "The client disconnects"}, read_subject_with_client<action::Logout>},
     {{"offload", "Offload now, creating the ghost first if needed"}, read_offload},
     {{"ghost", "The real adds a haunt now"}, read_haunt<action::Ghost>},
     {{"unghost", "The real deletes a haunt now"}, read_haunt<action::Unghost>},

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
+#include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
@@ -26,21 +28,62 @@ NodeId read_app_or_null(const Json& json, const WorldSpec& world) {
     return json.is(Json::Kind::null) ? no_node : read_app(json, world);
 }
 
-std::vector<NodeId> read_ghosts(const Json& json, const WorldSpec& world) {
-    std::vector<NodeId> apps;
+/// Ascending.
+template <class Id>
+std::vector<Id> read_distinct(const Json& json, const WorldSpec& world,
+                              Id (*read)(const Json&, const WorldSpec&)) {
+    std::vector<Id> ids;
     for (const Json* item : json.items()) {
-        const NodeId app = read_app(*item, world);
-        if (std::ranges::count(apps, app) > 0) {
+        const Id id = read(*item, world);
+        if (std::ranges::count(ids, id) > 0) {
             item->fail(excerpt(item->text()) + " is listed twice");
         }
-        apps.push_back(app);
+        ids.push_back(id);
     }
-    std::ranges::sort(apps);
-    return apps;
+    std::ranges::sort(ids);
+    return ids;
+}
+
+std::vector<NodeId> read_ghosts(const Json& json, const WorldSpec& world) {
+    return read_distinct(json, world, read_app);
+}
+
+std::vector<ExpectedEntity::Property> read_values(std::span<const Json* const> members,
+                                                  EntityId owner, const WorldSpec& world) {
+    std::vector<ExpectedEntity::Property> values;
+    for (const Json* member : members) {
+        values.push_back(
+            {.id = property_named(member->key, *member, world.entities[index_of(owner)]),
+             .value = member->compact()});
+    }
+    return values;
+}
+
+void read_player_fields(const Json& json, const WorldSpec& world, ExpectedEntity& expected) {
+    for (const char* key : {"sees", "view"}) {
+        if (const Json* field = json.find(key)) {
+            require_client(expected.entity, *field, world);
+        }
+    }
+    if (const Json* rides = json.find("rides")) {
+        expected.rides = rides->is(Json::Kind::null) ? no_entity : read_entity(*rides, world);
+    }
+    if (const Json* sees = json.find("sees")) {
+        expected.sees = read_distinct(*sees, world, read_entity);
+    }
+    for (const Json* copy : json.members_of("view")) {
+        const EntityId id = entity_named(copy->key, *copy, world);
+        expected.view[id] = read_values(copy->members(), id, world);
+        if (copy->children.empty()) {
+            copy->fail("this asserts nothing: name a property, or use \"sees\"");
+        }
+    }
+    expected.saved = read_values(json.members_of("saved"), expected.entity, world);
 }
 
 void read_entity_fields(const Json& json, const WorldSpec& world, ExpectedEntity& expected) {
-    allow_keys(json, {"real", "ghosts", "space", "at", "base_route", "properties"});
+    allow_keys(json, {"real", "ghosts", "space", "at", "base_route", "properties", "rides", "sees",
+                      "view", "saved"});
     if (const Json* real = json.find("real")) {
         set_once(expected.real, read_app_or_null(*real, world), *real);
     }
@@ -56,15 +99,11 @@ void read_entity_fields(const Json& json, const WorldSpec& world, ExpectedEntity
     if (const Json* base_route = json.find("base_route")) {
         expected.base_route = read_app_or_null(*base_route, world);
     }
-    if (const Json* properties = json.find("properties")) {
-        const EntitySpec& spec = world.entities[index_of(expected.entity)];
-        for (const Json* property : properties->members()) {
-            expected.properties.push_back({.id = property_named(property->key, *property, spec),
-                                           .value = property->compact()});
-        }
-    }
+    expected.properties = read_values(json.members_of("properties"), expected.entity, world);
+    read_player_fields(json, world, expected);
     if (!expected.real && !expected.ghosts && !expected.space && !expected.at &&
-        !expected.base_route && expected.properties.empty()) {
+        !expected.base_route && expected.properties.empty() && !expected.rides && !expected.sees &&
+        expected.view.empty() && expected.saved.empty()) {
         json.fail("this asserts nothing about the entity");
     }
 }
@@ -143,7 +182,10 @@ step::Assert read_assert(const Json& json, StepContext& context) {
         }
     }
     for (const Json* metric : json.members_of("metric")) {
-        read_key_choice(*metric, "metric", names_of(all_metrics(), &MetricInfo::name));
+        const std::vector<FeltMetric> felt = metrics_of({});
+        std::vector<std::string_view> known = names_of(all_metrics(), &MetricInfo::name);
+        std::ranges::transform(felt, std::back_inserter(known), &FeltMetric::name);
+        read_key_choice(*metric, "metric", known);
         allow_keys(*metric, {"min", "max"});
         const step::Bounds bounds = read_bounds(*metric);
         checks.metrics.push_back({.name = metric->key, .bounds = bounds});

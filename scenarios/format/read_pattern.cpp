@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include <fmt/format.h>
 
@@ -15,8 +16,6 @@
 namespace ghostsim::scenarios::format {
 namespace {
 
-constexpr std::array routes{route::base_to_cell, route::cell_to_base, route::app_to_base,
-                            route::mailbox, route::local};
 constexpr std::array causes{cause::create, cause::offload, cause::teleport, cause::bounce,
                             cause::destroy};
 
@@ -25,10 +24,11 @@ bool is_common_key(std::string_view key) {
 }
 
 std::vector<std::string_view> pattern_keys() {
-    std::vector<std::string_view> keys{"event", "node",    "t",     "entity",  "space",
-                                       "id",    "version", "route", "awaiting"};
+    std::vector<std::string_view> keys{"event", "node", "t",       "entity",
+                                       "space", "id",   "version", "awaiting"};
     for (const EventInfo& event : all_events()) {
-        for (const std::string_view key : {event.name_key, event.peer_key}) {
+        for (const std::string_view key :
+             {event.name_key, event.peer_key, event.entity_key, event.route_key}) {
             if (!key.empty() && std::ranges::count(keys, key) == 0) {
                 keys.push_back(key);
             }
@@ -70,6 +70,28 @@ const EventInfo& event_with_keys(const Json& json) {
     json.fail(fmt::format("no event has all of these keys: {}", fmt::join(given, ", ")));
 }
 
+/// The values of `route`, `place` or `flags`.
+std::vector<std::string_view> spellings_of(std::string_view key) {
+    if (key != "flags") {
+        return key == "route" ? names_of(route::all) : names_of(place::all);
+    }
+    std::vector<std::string_view> all = names_of(flags::all);
+    all.insert(all.end(), domain_names.begin(), domain_names.end());
+    all.push_back(exposure_names.front());
+    return all;
+}
+
+void check_property_name(const Json& json, const Pattern& pattern, const WorldSpec& world) {
+    std::vector<std::string_view> known;
+    for (std::size_t index = 0; index < world.entities.size(); ++index) {
+        if (pattern.entity.value_or(id_at<EntityId>(index)) == id_at<EntityId>(index)) {
+            std::ranges::transform(world.entities[index].properties, std::back_inserter(known),
+                                   &PropertySpec::name);
+        }
+    }
+    read_choice(json, "property", known);
+}
+
 void check_name(const Json& json, const Pattern& pattern, StepContext& context) {
     if (json.key == "message") {
         read_choice(json, "message", context.protocol->messages);
@@ -79,6 +101,8 @@ void check_name(const Json& json, const Pattern& pattern, StepContext& context) 
         const auto callbacks =
             callbacks_of(pattern.entity.value_or(no_entity), *context.world, *context.protocol);
         read_choice(json, "callback", names_of(callbacks));
+    } else if (pattern.event == Event::property_set || pattern.event == Event::property_copy) {
+        check_property_name(json, pattern, *context.world);
     } else if (json.key == "name" && !pattern.event) {
         context.names_to_check.push_back(&json);
     }
@@ -118,8 +142,12 @@ Pattern read_pattern(const Json& json, StepContext& context) {
         pattern.name = {.key = name->key, .value = name->text()};
         check_name(*name, pattern, context);
     }
-    if (const Json* way = json.find("route")) {
-        pattern.route = routes.at(read_choice(*way, "route", routes));
+    if (const Json* way = json.find(event.route_key)) {
+        read_choice(*way, way->key, spellings_of(way->key));
+        pattern.route = {.key = way->key, .value = way->text()};
+    }
+    if (const Json* other = json.find(event.entity_key)) {
+        pattern.other = {.key = other->key, .value = read_entity(*other, world)};
     }
     if (const Json* id = json.find("id")) {
         pattern.id = read_unsigned(*id, 1);

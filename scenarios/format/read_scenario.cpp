@@ -92,8 +92,8 @@ std::string read_note(const Json& root, std::string_view key) {
 Scenario read_scenario(const Json& root) {
     check_version(root);
     allow_keys(root, {"format", "name", "description", "$schema", "protocol", "profile", "mutants",
-                      "seed", "config", "network", "placement", "spaces", "apps", "entities",
-                      "crowd", "steps", "expect", "explore"});
+                      "seed", "config", "network", "placement", "spaces", "apps", "types",
+                      "entities", "crowd", "steps", "expect", "explore"});
     const Protocol& protocol = read_protocol(root.find("protocol"));
     Scenario scenario;
     scenario.protocol = &protocol;
@@ -118,9 +118,7 @@ Scenario read_scenario(const Json& root) {
     if (const Json* network = root.find("network")) {
         read_network(*network, scenario);
     }
-    if (const Json* crowd = root.find("crowd")) {
-        scenario.crowds = read_crowds(*crowd, scenario.world);
-    }
+    scenario.crowds = read_crowds(root, scenario.world);
     if (const Json* steps = root.find("steps")) {
         scenario.steps = read_steps(*steps, protocol, scenario.world);
     }

@@ -17,10 +17,6 @@ namespace {
 using Fault = sim::PacketFault;
 
 constexpr auto unmodelled_steps = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"login", "clients"},
-    {"logout", "clients"},
-    {"save", "the database"},
-    {"backup", "backups on demand"},
     {"crash", "process faults"},
     {"restart", "process faults"},
     {"pause", "process faults"},

@@ -13,21 +13,12 @@
 namespace ghostsim::scenarios::format {
 namespace {
 
-constexpr Distance crowd_speed = 5 * metre;
-
 /// A cell whose CellApp has no id yet, since ids follow from all the names.
 struct NamedCell {
     std::string app;
     Rect rect;
     const Json* place = nullptr;
 };
-
-const std::string& name_of(const Json& member) {
-    if (member.key.empty()) {
-        member.fail("a name cannot be empty");
-    }
-    return member.key;
-}
 
 std::string grid_app_name(std::int64_t index, std::int64_t count) {
     constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -93,9 +84,10 @@ void add_app(const std::string& name, const Json& place, const Protocol& protoco
     if (name.empty()) {
         place.fail("a name cannot be empty");
     }
-    // In a call's `from`, "cell" and "base" are the entity's own halves.
-    if (name == "*" || name == "cell" || name == "base" || name == "cellappmgr" ||
-        is_unmodelled_node(name) || std::ranges::count(protocol.built_in_nodes, name) > 0) {
+    // In a call's `from`, "cell", "base" and "client" are the entity's own parts.
+    if (name == "*" || name == "cell" || name == "base" || name == "client" ||
+        name.starts_with(client_prefix) || is_unmodelled_node(name) ||
+        std::ranges::count(protocol.built_in_nodes, name) > 0) {
         place.fail(
             fmt::format("the name {} is reserved, so a CellApp cannot take it", excerpt(name)));
     }
@@ -155,6 +147,9 @@ void read_nodes_and_spaces(const Json& root, const Protocol& protocol, WorldSpec
     std::vector<std::string>& nodes = world.names.nodes;
     nodes.assign(apps.begin(), apps.end());
     nodes.insert(nodes.end(), protocol.built_in_nodes.begin(), protocol.built_in_nodes.end());
+    for (const std::string& player : read_player_names(root)) {
+        nodes.push_back(client_name_of(player));
+    }
     std::ranges::sort(nodes);
     for (const std::string& app : apps) {
         world.apps.push_back(node_named(app, world.names));
@@ -164,102 +159,16 @@ void read_nodes_and_spaces(const Json& root, const Protocol& protocol, WorldSpec
     }
 }
 
-/// Flags with no value beside them are a mistake, rather than an object that the property holds.
-bool is_long_form(const Json& json) {
-    if (!json.is(Json::Kind::object)) {
-        return false;
-    }
-    const Json* flags = json.find("flags");
-    return json.find("value") != nullptr ||
-           (flags != nullptr && std::ranges::count(domain_names, flags->scalar) > 0);
-}
-
-PropertySpec read_property(const Json& json, bool has_base) {
-    if (!is_long_form(json)) {
-        return {.name = name_of(json), .value = json.compact()};
-    }
-    allow_keys(json, {"value", "flags", "persistent"});
-    PropertySpec property{.name = name_of(json),
-                          .value = json.at("value").compact(),
-                          .is_persistent = read_flag_or(json, "persistent", false)};
-    if (const Json* flags = json.find("flags")) {
-        property.domain = id_at<Domain>(read_choice(*flags, "flags", domain_names));
-        if (is_on_base(property.domain) && !has_base) {
-            flags->fail("the property would live on the Base, and this entity has none");
-        }
-    }
-    return property;
-}
-
-EntitySpec read_entity_spec(const Json& json, const WorldSpec& world) {
-    allow_keys(json, {"space", "at", "base", "cell", "client", "volatile", "properties", "rides",
-                      "offloads", "appeal_radius", "wander"});
-    if (read_flag_or(json, "client", false)) {
-        fail_unmodelled(json.at("client"), "clients");
-    }
-    if (const Json* rides = json.find("rides")) {
-        fail_unmodelled(*rides, "vehicles");
-    }
-    EntitySpec entity{.space = read_space_of(json, world),
-                      .at = read_point(json.at("at")),
-                      .has_base = read_flag_or(json, "base", true),
-                      .starts_with_cell = read_flag_or(json, "cell", true),
-                      .is_volatile = read_flag_or(json, "volatile", true)};
-    if (!entity.has_base && !entity.starts_with_cell) {
-        json.last_changed().fail(R"(an entity with "cell": false needs a Base)");
-    }
-    if (const Json* radius = json.find("appeal_radius")) {
-        entity.appeal_radius = read_distance(*radius);
-    }
-    if (const Json* offloads = json.find("offloads")) {
-        entity.offloads = read_integer<std::uint16_t>(*offloads);
-    }
-    if (const Json* speed = json.find("wander")) {
-        entity.wander_speed = read_speed(*speed, 0);
-    }
-    for (const Json* property : json.members_of("properties")) {
-        if (entity.properties.size() == properties_max) {
-            property->fail(fmt::format("more than {} properties", properties_max));
-        }
-        entity.properties.push_back(read_property(*property, entity.has_base));
-    }
-    return entity;
-}
-
 }  // namespace
 
 WorldSpec read_world(const Json& root, const Protocol& protocol) {
     WorldSpec world;
     read_nodes_and_spaces(root, protocol, world);
-    for (const Json* entity : root.members_of("entities")) {
-        world.names.entities.push_back(name_of(*entity));
-        world.entities.push_back(read_entity_spec(*entity, world));
-    }
+    read_listed_entities(root, world);
     if (const Json* placement = root.find("placement")) {
         world.placement = id_at<Placement>(read_choice(*placement, "placement", placement_names));
     }
     return world;
-}
-
-std::vector<Crowd> read_crowds(const Json& json, const WorldSpec& world) {
-    std::vector<Crowd> crowds;
-    std::uint32_t walkers = 0;
-    for (const Json* item : json.one_or_many()) {
-        allow_keys(*item, {"space", "count", "speed", "clients"});
-        const Json* clients = item->find("clients");
-        if (clients != nullptr && read_unsigned(*clients, 0, walkers_max) > 0) {
-            fail_unmodelled(*clients, "clients");
-        }
-        const Json* speed = item->find("speed");
-        crowds.push_back({.space = read_space_of(*item, world),
-                          .count = read_integer<std::uint32_t>(item->at("count"), 0, walkers_max),
-                          .speed = speed == nullptr ? crowd_speed : read_speed(*speed, 0)});
-        walkers += crowds.back().count;
-        if (walkers > walkers_max) {
-            json.last_changed().fail(fmt::format("more than {} walkers in all", walkers_max));
-        }
-    }
-    return crowds;
 }
 
 }  // namespace ghostsim::scenarios::format

@@ -29,8 +29,7 @@ Id id_named(std::string_view name, const Json& place, std::string_view noun,
 }  // namespace
 
 bool is_unmodelled_node(std::string_view name) {
-    return name == "baseappmgr" || name == "db" || name == "gateway" || name == "client" ||
-           name.starts_with("client:");
+    return name == "baseappmgr" || name == "gateway";
 }
 
 NodeId read_node(const Json& json, const WorldSpec& world) {
@@ -61,7 +60,20 @@ NodeId read_node_or_null(const Json& json, const WorldSpec& world) {
 std::vector<NodeId> read_nodes(const Json& json, const WorldSpec& world) {
     std::vector<NodeId> nodes;
     for (const Json* item : json.one_or_many()) {
-        nodes.push_back(read_node(*item, world));
+        if (!item->is_text("client:*")) {
+            nodes.push_back(read_node(*item, world));
+            continue;
+        }
+        const std::vector<std::string>& names = world.names.nodes;
+        const std::size_t before = nodes.size();
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            if (names[index].starts_with(client_prefix)) {
+                nodes.push_back(id_at<NodeId>(index));
+            }
+        }
+        if (nodes.size() == before) {
+            item->fail("no entity has a client");
+        }
     }
     return nodes;
 }
@@ -93,6 +105,12 @@ EntityId entity_named(std::string_view name, const Json& place, const WorldSpec&
 
 EntityId read_entity(const Json& json, const WorldSpec& world) {
     return entity_named(json.text(), json, world);
+}
+
+void require_client(EntityId entity, const Json& place, const WorldSpec& world) {
+    if (!world.entities[index_of(entity)].has_client()) {
+        place.fail(excerpt(world.names.of(entity)) + R"( has no client; give it "client": true)");
+    }
 }
 
 PropertyId property_named(std::string_view name, const Json& place, const EntitySpec& entity) {

@@ -16,15 +16,13 @@ constexpr std::string_view shortest_name(const OptionInfo& option) {
 inline constexpr auto profile_names = std::to_array<std::string_view>({"repaired", "stock"});
 inline constexpr auto level_names = std::to_array<std::string_view>({"packet", "link"});
 inline constexpr auto placement_names = std::to_array<std::string_view>({"automatic", "manual"});
-inline constexpr auto half_names = std::to_array<std::string_view>({"cell", "base"});
+inline constexpr auto party_names =
+    std::to_array<std::string_view>({"cell", "base", "client", "other_clients", "all_clients"});
 inline constexpr auto axis_names = std::to_array<std::string_view>({"x", "z"});
 inline constexpr auto side_names = std::to_array<std::string_view>({"low", "high"});
 inline constexpr auto fault_names = std::to_array<std::string_view>({"drop", "duplicate", "delay"});
 inline constexpr auto move_kind_names =
     std::to_array<std::string_view>({"offload", "ghost", "unghost", "set", "teleport", "bounce",
                                      "destroy", "remove_cell", "call", "mailbox_call", "create"});
-inline constexpr auto domain_names = std::to_array<std::string_view>(
-    {"BASE", "BASE_AND_CLIENT", "CELL_PRIVATE", "CELL_PUBLIC", "OWN_CLIENT", "CELL_PUBLIC_AND_OWN",
-     "OTHER_CLIENTS", "ALL_CLIENTS"});
 
 }  // namespace ghostsim::scenarios::format

@@ -8,8 +8,8 @@
 namespace ghostsim::scenarios::format {
 namespace {
 
-std::string half_text(Half half) {
-    return in_quotes(half_names.at(index_of(half)));
+std::string half_text(Party half) {
+    return in_quotes(party_names.at(index_of(half)));
 }
 
 ObjectText& add_cut(ObjectText& fields, const action::Cut& cut) {
@@ -29,7 +29,8 @@ public:
     ObjectText operator()(const action::Move& move) const {
         return about(move.entity)
             .add("to", point_text(move.to))
-            .add_if(move.speed != 0, "speed", format_metres(move.speed));
+            .add_if(move.speed != 0, "speed", format_metres(move.speed))
+            .add_if(move.from != Party::cell, "from", half_text(move.from));
     }
 
     ObjectText operator()(const action::Set& set) const {
@@ -44,13 +45,15 @@ public:
     }
 
     ObjectText operator()(const action::Call& call) const {
-        const Overloaded caller{[](Half half) { return half_text(half); },
+        const Overloaded caller{[](Party half) { return half_text(half); },
                                 [&](NodeId app) { return name(app); }};
-        return with_script(about(call.entity)
-                               .add("name", in_quotes(call.name))
-                               .add("from", std::visit(caller, call.from))
-                               .add_if(call.to != Half::cell, "to", half_text(call.to)),
-                           call.script);
+        return with_script(
+            about(call.entity)
+                .add("name", in_quotes(call.name))
+                .add("from", std::visit(caller, call.from))
+                .add_if(call.to != Party::cell, "to", half_text(call.to))
+                .add_if(call.via.has_value(), "via", half_text(call.via.value_or(Party::cell))),
+            call.script);
     }
 
     ObjectText operator()(const action::On& on) const {
@@ -63,10 +66,8 @@ public:
             .add_if(is_by_mailbox, "near", name(teleport.near))
             .add_if(is_by_mailbox && teleport.app != no_node, "app", name(teleport.app))
             .add_if(teleport.to.has_value(), "to", point_text(teleport.to.value_or(Point{})))
-            .add_if(teleport.from != Half::cell, "from", half_text(teleport.from));
+            .add_if(teleport.from != Party::cell, "from", half_text(teleport.from));
     }
-
-    ObjectText operator()(const action::Destroy& destroy) const { return about(destroy.entity); }
 
     ObjectText operator()(const action::CreateCellEntity& create) const {
         const bool is_near = create.near != no_entity;
@@ -76,8 +77,34 @@ public:
             .add_if(create.at.has_value(), "at", point_text(create.at.value_or(Point{})));
     }
 
-    ObjectText operator()(const action::DestroyCellEntity& destroy) const {
-        return about(destroy.entity);
+    template <class What>
+        requires(sizeof(What) == sizeof(EntityId))
+    ObjectText operator()(const What& lone) const {
+        return about(lone.entity);
+    }
+
+    ObjectText operator()(const action::Save& save) const {
+        return about(save.entity).add_if(save.from != Party::base, "from", half_text(save.from));
+    }
+
+    ObjectText operator()(const action::Board& board) const {
+        return about(board.entity).add("vehicle", name(board.vehicle));
+    }
+
+    ObjectText operator()(const action::SetAoiRadius& set) const {
+        return about(set.entity).add("radius", format_metres(set.radius));
+    }
+
+    template <class Rule>
+        requires requires(Rule rule) { rule.other; }
+    ObjectText operator()(const Rule& rule) const {
+        return about(rule.entity)
+            .add("other", name(rule.other))
+            .add_if(!rule.value, "value", "false");
+    }
+
+    ObjectText operator()(const action::MakeNoise& noise) const {
+        return about(noise.entity).add("range", format_metres(noise.range));
     }
 
     ObjectText operator()(const action::AddTimer& timer) const {
@@ -85,8 +112,6 @@ public:
             .add("after", duration_text(timer.after))
             .add_if(timer.every != Duration{}, "every", duration_text(timer.every));
     }
-
-    ObjectText operator()(const action::CancelTimers& cancel) const { return about(cancel.entity); }
 
     ObjectText operator()(const action::Controller& controller) const {
         return about(controller.entity)

@@ -143,43 +143,70 @@ std::vector<NodeId> spare_apps(const WorldSpec& world) {
     return spares;
 }
 
+ObjectText& add_broadcast(ObjectText& fields, const Broadcast& broadcast) {
+    return fields
+        .add_if(broadcast.detail_distance != 0, "detail_distance",
+                format_metres(broadcast.detail_distance))
+        .add_if(broadcast.is_latest_only, "latest_only", "true");
+}
+
 std::string property_text(const PropertySpec& property) {
     const bool has_flags = property.domain != Domain::all_clients;
     // An object could be mistaken for the long form.
-    if (!has_flags && !property.is_persistent && !property.value.starts_with('{')) {
+    if (!has_flags && !property.is_persistent && property.broadcast == Broadcast{} &&
+        !property.value.starts_with('{')) {
         return property.value;
     }
-    return ObjectText()
-        .add("value", property.value)
+    ObjectText fields;
+    fields.add("value", property.value)
         .add_if(has_flags, "flags", in_quotes(domain_names.at(index_of(property.domain))))
-        .add_if(property.is_persistent, "persistent", "true")
+        .add_if(property.is_persistent, "persistent", "true");
+    return add_broadcast(fields, property.broadcast).str();
+}
+
+/// A type is written out wherever it was used.
+std::string with_kind(ObjectText fields, const EntitySpec& kind) {
+    ObjectText properties;
+    for (const PropertySpec& property : kind.properties) {
+        properties.add(property.name, property_text(property));
+    }
+    ObjectText methods;
+    for (const MethodSpec& method : kind.methods) {
+        ObjectText traits;
+        traits.add_if(method.exposure != Exposure::none, "exposed",
+                      in_quotes(exposure_names.at(index_of(method.exposure))));
+        methods.add(method.name, add_broadcast(traits, method.broadcast).str());
+    }
+    return fields.add_if(!kind.has_base, "base", "false")
+        .add_if(!kind.is_volatile, "volatile", "false")
+        .add_if(kind.is_server_only, "server_only", "true")
+        .add_if(kind.appeal_radius != 0, "appeal_radius", format_metres(kind.appeal_radius))
+        .add_unless_empty("properties", properties)
+        .add_unless_empty("methods", methods)
         .str();
 }
 
 std::string entity_text(const EntitySpec& entity, const Names& names) {
-    ObjectText properties;
-    for (const PropertySpec& property : entity.properties) {
-        properties.add(property.name, property_text(property));
-    }
-    return ObjectText()
-        .add("space", name_text(entity.space, names))
-        .add("at", point_text(entity.at))
-        .add_if(!entity.has_base, "base", "false")
-        .add_if(!entity.starts_with_cell, "cell", "false")
-        .add_if(!entity.is_volatile, "volatile", "false")
-        .add_if(entity.appeal_radius != 0, "appeal_radius", format_metres(entity.appeal_radius))
-        .add_if(entity.offloads != 0, "offloads", std::to_string(entity.offloads))
-        .add_if(entity.wander_speed != 0, "wander", format_metres(entity.wander_speed))
-        .add_unless_empty("properties", properties)
-        .str();
+    return with_kind(
+        ObjectText()
+            .add("space", name_text(entity.space, names))
+            .add("at", point_text(entity.at))
+            .add_if(!entity.starts_with_cell, "cell", "false")
+            .add_if(entity.has_client(), "client",
+                    entity.client == ClientStart::online ? "true" : R"("offline")")
+            .add_if(entity.rides != no_entity, "rides", name_text(entity.rides, names))
+            .add_if(entity.offloads != 0, "offloads", std::to_string(entity.offloads))
+            .add_if(entity.wander_speed != 0, "wander", format_metres(entity.wander_speed)),
+        entity);
 }
 
 std::string crowd_text(const Crowd& crowd, const Names& names) {
-    return ObjectText()
-        .add("space", name_text(crowd.space, names))
-        .add("count", std::to_string(crowd.count))
-        .add("speed", format_metres(crowd.speed))
-        .str();
+    return with_kind(ObjectText()
+                         .add("space", name_text(crowd.space, names))
+                         .add("count", std::to_string(crowd.count))
+                         .add("speed", format_metres(crowd.speed))
+                         .add_if(crowd.clients != 0, "clients", std::to_string(crowd.clients)),
+                     crowd.kind);
 }
 
 void add_settings(Layout& file, const Scenario& scenario) {

@@ -31,6 +31,32 @@ std::string with_bounds(ObjectText fields, const step::Bounds& bounds) {
     return fields.str();
 }
 
+ObjectText values_object(const std::vector<step::ExpectedEntity::Property>& values, EntityId owner,
+                         const WorldSpec& world) {
+    ObjectText fields;
+    for (const auto& [id, value] : values) {
+        fields.add(world.entities.at(index_of(owner)).properties.at(index_of(id)).name, value);
+    }
+    return fields;
+}
+
+void add_player_fields(ObjectText& fields, const step::ExpectedEntity& expected,
+                       const WorldSpec& world) {
+    if (expected.rides) {
+        fields.add("rides", name_text(*expected.rides, world.names));
+    }
+    if (expected.sees) {
+        fields.add("sees", list_text(*expected.sees,
+                                     [&](EntityId id) { return name_text(id, world.names); }));
+    }
+    ObjectText view;
+    for (const auto& [id, values] : expected.view) {
+        view.add(world.names.of(id), values_object(values, id, world).str());
+    }
+    fields.add_unless_empty("view", view)
+        .add_unless_empty("saved", values_object(expected.saved, expected.entity, world));
+}
+
 /// Adds `real`, `ghosts` and `entity`. An entity may be listed more than once, but a key may not.
 void add_entities(ObjectText& fields, std::span<const step::ExpectedEntity> entities,
                   const WorldSpec& world) {
@@ -56,6 +82,7 @@ void add_entities(ObjectText& fields, std::span<const step::ExpectedEntity> enti
         if (expected.base_route) {
             rest.add("base_route", name_text(*expected.base_route, names));
         }
+        add_player_fields(rest, expected, world);
         const EntitySpec& spec = world.entities.at(index_of(expected.entity));
         for (const auto& [id, value] : expected.properties) {
             properties[expected.entity].add(spec.properties.at(index_of(id)).name, value);
@@ -215,7 +242,10 @@ std::string pattern_text(const Pattern& pattern, const Names& names) {
         fields.add(pattern.name->key, in_quotes(pattern.name->value));
     }
     if (pattern.route) {
-        fields.add("route", in_quotes(*pattern.route));
+        fields.add(pattern.route->key, in_quotes(pattern.route->value));
+    }
+    if (pattern.other) {
+        fields.add(pattern.other->key, name_text(pattern.other->value, names));
     }
     if (pattern.id) {
         fields.add("id", std::to_string(*pattern.id));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -7,6 +8,7 @@
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
+#include <ghostsim/scenarios/fuzz/random_cast.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
 #include <ghostsim/scenarios/fuzz/random_world.hpp>
 
@@ -14,7 +16,28 @@ namespace ghostsim::scenarios {
 namespace {
 
 constexpr auto generated_keys =
-    std::to_array<std::string_view>({"entities", "crowd", "steps", "expect", "seed"});
+    std::to_array<std::string_view>({"types", "entities", "crowd", "steps", "expect", "seed"});
+
+/// The same links by name, as far as these nodes have them.
+std::vector<sim::LinkOverride> overrides_among(const std::vector<std::string>& nodes,
+                                               const Scenario& given) {
+    const auto translate = [&](sim::NodeSet& set) {
+        for (const NodeId node : std::exchange(set.nodes, {})) {
+            if (const auto found = std::ranges::find(nodes, given.world.names.of(node));
+                found != nodes.end()) {
+                set.nodes.push_back(id_at<NodeId>(found - nodes.begin()));
+            }
+        }
+        return set.is_everyone || !set.nodes.empty();
+    };
+    std::vector<sim::LinkOverride> overrides;
+    for (sim::LinkOverride link : given.network.overrides) {
+        if (translate(link.links.from) && translate(link.links.to)) {
+            overrides.push_back(std::move(link));
+        }
+    }
+    return overrides;
+}
 
 }  // namespace
 
@@ -45,14 +68,20 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
         world.names = {.nodes = given_.world.names.nodes, .spaces = given_.world.names.spaces};
         world.apps = given_.world.apps;
         world.spaces = given_.world.spaces;
+        std::erase_if(world.names.nodes,
+                      [](const std::string& name) { return name.starts_with(client_prefix); });
+        renumber_apps(world, given_.world.names.nodes);
     }
+    const Cast cast = random_cast(dice);
     if (!has_model_) {
         world.config = random_config(dice);
+        add_random_options(world.config, cast, dice);
     }
     world.placement = dice.chance(recipe.manner == Manner::prioritised ? 75 : 45)
                           ? Placement::manual
                           : Placement::automatic;
-    add_random_entities(world, dice);
+    add_random_entities(world, cast.has_players || cast.has_vehicles ? 2 : 1, dice);
+    add_cast(world, cast, dice);
     set_random_network(scenario, dice);
     apply_settings(scenario);
     if (coverage != nullptr) {
@@ -95,7 +124,7 @@ void Generator::apply_settings(Scenario& scenario) const {
     pin("network.duplicate", &sim::LinkQuality::duplicate);
     pin("network.reorder", &sim::LinkQuality::reorder);
     if (is_set("network.links") && !given_.world.spaces.empty()) {
-        scenario.network.overrides = given_.network.overrides;
+        scenario.network.overrides = overrides_among(scenario.world.names.nodes, given_);
     }
 }
 

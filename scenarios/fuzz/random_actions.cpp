@@ -10,12 +10,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int script_depth_max = 2;
+/// A world with players or storage has more.
+constexpr std::size_t plain_property_count = 3;
 
 /// Longer than a packet, so that its bundle is cut into fragments.
 constexpr std::size_t large_value_size = 2000;
-
-constexpr auto base_callbacks =
-    std::to_array<std::string_view>({"onGetCell", "onLoseCell", "onCreateCellFailure"});
 
 /// Otherwise a script that acts on another entity mostly ends in a script error (CB-3).
 bool may_meddle(const WorldSpec& world) {
@@ -72,9 +71,9 @@ Action RandomActions::change(EntityId entity) {
     return action::Set{entity, property, std::to_string(value)};
 }
 
-Action RandomActions::teleport(EntityId entity, Half from) {
+Action RandomActions::teleport(EntityId entity, Party from) {
     action::Teleport teleport{.entity = entity, .from = from};
-    if (from == Half::cell && chance(10)) {
+    if (from == Party::cell && chance(10)) {
         teleport.to = point_for(entity);
         return teleport;
     }
@@ -86,7 +85,7 @@ Action RandomActions::teleport(EntityId entity, Half from) {
     if (chance(bounce_percent_)) {
         teleport.app = draft_->app();
     }
-    if (from == Half::cell && chance(70)) {
+    if (from == Party::cell && chance(70)) {
         teleport.to = point_for(teleport.near);
     }
     return teleport;
@@ -100,12 +99,12 @@ Action RandomActions::timer(EntityId entity) {
 }
 
 Action RandomActions::call(EntityId entity, int depth) {
-    action::Call call{.entity = entity, .name = "poke", .from = Half::cell};
-    call.to = has_base(entity) && chance(35) ? Half::base : Half::cell;
+    action::Call call{.entity = entity, .name = "poke", .from = Party::cell};
+    call.to = has_base(entity) && chance(35) ? Party::base : Party::cell;
     if (depth == 0 && chance(35)) {
         call.from = draft_->app();
-    } else if (has_base(entity) && call.to == Half::cell) {
-        call.from = Half::base;
+    } else if (has_base(entity) && call.to == Party::cell) {
+        call.from = Party::base;
     }
     if (depth < script_depth_max && chance(scripted_call_percent_)) {
         call.script = script(entity, call.to, depth);
@@ -123,8 +122,9 @@ std::string_view RandomActions::callback(EntityId entity) {
 }
 
 Action RandomActions::hook(EntityId entity, std::string_view callback, int depth) {
-    const Half side = contains(base_callbacks, callback) ? Half::base : Half::cell;
-    if (side == Half::base && !has_base(entity)) {
+    const Party side =
+        contains(draft_->scenario.protocol->base_callbacks, callback) ? Party::base : Party::cell;
+    if (side == Party::base && !has_base(entity)) {
         return change(entity);
     }
     return action::On{entity, std::string(callback), script(entity, side, depth)};
@@ -132,10 +132,10 @@ Action RandomActions::hook(EntityId entity, std::string_view callback, int depth
 
 Action RandomActions::doom(EntityId entity) {
     const std::string_view name = callback(entity);
-    if (contains(base_callbacks, name)) {
+    if (contains(draft_->scenario.protocol->base_callbacks, name)) {
         return hook(entity, name);
     }
-    return action::On{entity, std::string(name), add_script({destroy(entity, Half::cell)})};
+    return action::On{entity, std::string(name), add_script({destroy(entity, Party::cell)})};
 }
 
 Action RandomActions::create(EntityId entity) {
@@ -152,8 +152,8 @@ Action RandomActions::create(EntityId entity) {
     return create;
 }
 
-Action RandomActions::destroy(EntityId entity, Half from) const {
-    if (from == Half::base && has_base(entity)) {
+Action RandomActions::destroy(EntityId entity, Party from) const {
+    if (from == Party::base && has_base(entity)) {
         return action::DestroyCellEntity{entity};
     }
     return action::Destroy{entity};
@@ -182,21 +182,80 @@ std::optional<Action> RandomActions::reshape() {
                            .cut = chance(80) ? std::optional(cut_in(where)) : std::nullopt};
 }
 
+Action RandomActions::relayed_call(EntityId entity) {
+    action::Call call{.entity = entity, .name = chance(50) ? "poke" : "wave", .from = Party::cell};
+    if (chance(30)) {
+        call.from = draft_->app();
+    } else if (has_base(entity) && chance(40)) {
+        call.from = Party::base;
+    }
+    call.to = dice_->pick(std::array{Party::cell, Party::base, Party::client, Party::other_clients,
+                                     Party::other_clients, Party::all_clients});
+    if (!has_base(entity) ||
+        (call.to == Party::client && !world_->entities[index_of(entity)].has_client())) {
+        call.to = Party::other_clients;
+    }
+    if (call.to == Party::cell || call.to == Party::base) {
+        call.via = call.to == Party::cell ? Party::base : Party::cell;
+    } else if (call.to == Party::client && chance(40)) {
+        call.via = chance(50) ? Party::base : Party::cell;
+    }
+    return call;
+}
+
+Action RandomActions::aoi_rule(EntityId player) {
+    switch (dice_->below(3)) {
+        case 0:
+            return action::SetAoiRadius{player,
+                                        dice_->pick(std::array{0, 10, 40, 200, 600}) * metre};
+        case 1:
+            return action::Withhold{player, draft_->any_entity(), chance(60)};
+        default:
+            return action::Pin{player, draft_->any_entity(), chance(60)};
+    }
+}
+
+Action RandomActions::ride(EntityId entity) {
+    const std::vector<EntitySpec>& entities = world_->entities;
+    const auto vehicle = std::ranges::find(entities, true, &EntitySpec::is_vehicle);
+    if (vehicle == entities.end() || entities[index_of(entity)].is_vehicle) {
+        return jump(entity);
+    }
+    return chance(75) ? Action(action::Board{entity, id_at<EntityId>(vehicle - entities.begin())})
+                      : Action(action::Alight{entity});
+}
+
+Action RandomActions::cast_action(EntityId entity) {
+    if (has_base(entity) && chance(30)) {
+        return action::Save{entity, chance(60) ? Party::base : Party::cell};
+    }
+    if (world_->entities[index_of(entity)].has_client() && chance(30)) {
+        return aoi_rule(entity);
+    }
+    if (chance(15)) {
+        return action::MakeNoise{entity, 100 * metre};
+    }
+    return chance(30) ? ride(entity) : relayed_call(entity);
+}
+
 ScriptId RandomActions::add_script(Script script) {
     world_->scripts.push_back(std::move(script));
     return id_at<ScriptId>(world_->scripts.size() - 1);
 }
 
-ScriptId RandomActions::script(EntityId owner, Half side, int depth) {
+ScriptId RandomActions::script(EntityId owner, Party side, int depth) {
     Script script;
     for (auto left = dice_->between(1, 2); left > 0; --left) {
-        if (side == Half::cell) {
+        if (world_->entities.front().properties.size() > plain_property_count && chance(25)) {
+            script.push_back(side == Party::base && chance(40) ? Action(action::DestroyBase{owner})
+                                                               : cast_action(owner));
+        } else if (side == Party::cell) {
             script.push_back(cell_script_action(
                 chance(meddling_percent_) ? draft_->any_entity() : owner, depth + 1));
         } else if (scripts_teleport_ && chance(20)) {
-            script.push_back(teleport(owner, Half::base));
+            script.push_back(teleport(owner, Party::base));
         } else if (scripts_destroy_ && chance(40)) {
-            script.push_back(chance(50) ? create(owner) : destroy(owner, Half::base));
+            script.push_back(chance(50) ? create(owner) : destroy(owner, Party::base));
         } else {
             script.push_back(call(owner, depth + 1));
         }
@@ -206,10 +265,10 @@ ScriptId RandomActions::script(EntityId owner, Half side, int depth) {
 
 Action RandomActions::cell_script_action(EntityId entity, int depth) {
     if (scripts_teleport_ && chance(40)) {
-        return teleport(entity, Half::cell);
+        return teleport(entity, Party::cell);
     }
     if (scripts_destroy_ && chance(25)) {
-        return destroy(entity, Half::cell);
+        return destroy(entity, Party::cell);
     }
     switch (dice_->below(depth < script_depth_max ? 6 : 5)) {
         case 0:

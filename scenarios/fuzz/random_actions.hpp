@@ -18,7 +18,7 @@ public:
     Action jump(EntityId entity);
     Action walk(EntityId entity);
     Action change(EntityId entity);
-    Action teleport(EntityId entity, Half from);
+    Action teleport(EntityId entity, Party from);
     Action timer(EntityId entity);
     Action call(EntityId entity, int depth = 0);
     std::string_view callback(EntityId entity);
@@ -26,7 +26,13 @@ public:
     /// The cell entity destroys itself in some callback.
     Action doom(EntityId entity);
     Action create(EntityId entity);
-    [[nodiscard]] Action destroy(EntityId entity, Half from) const;
+    [[nodiscard]] Action destroy(EntityId entity, Party from) const;
+    /// To clients, or by way of the entity's other half.
+    Action relayed_call(EntityId entity);
+    Action aoi_rule(EntityId player);
+    Action ride(EntityId entity);
+    /// Any that concerns clients, the database or vehicles.
+    Action cast_action(EntityId entity);
     /// Nothing if the cell that it picked is in the middle of a change.
     std::optional<Action> reshape();
 
@@ -38,7 +44,7 @@ public:
 private:
     bool chance(std::uint32_t percent) { return dice_->chance(percent); }
     SpaceId space();
-    ScriptId script(EntityId owner, Half side, int depth);
+    ScriptId script(EntityId owner, Party side, int depth);
     Action cell_script_action(EntityId entity, int depth);
     action::Cut cut_in(SpaceId space);
 

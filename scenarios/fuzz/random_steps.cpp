@@ -1,5 +1,6 @@
 #include <optional>
 
+#include <ghostsim/scenarios/fuzz/cast_workload.hpp>
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
 #include <ghostsim/scenarios/fuzz/random_faults.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
@@ -79,6 +80,7 @@ private:
     void choose_mix() {
         mix_ = Mix(draft_.dice);
         workload_.emplace(draft_, *courier_).offer_moves(mix_);
+        cast_workload_.emplace(draft_).offer_moves(mix_);
         faults_.offer_moves(mix_);
         courier_->offer_moves(mix_);
     }
@@ -98,6 +100,7 @@ private:
     std::size_t budget_;
     std::unique_ptr<Courier> courier_;
     std::optional<Workload> workload_;
+    std::optional<CastWorkload> cast_workload_;
     RandomFaults faults_;
     Mix mix_;
 };

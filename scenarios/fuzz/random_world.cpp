@@ -77,38 +77,52 @@ void add_random_geometry(WorldSpec& world, const Protocol& protocol, Dice& dice)
     }
 }
 
+void vary_option(Config& config, Dice& dice, std::uint32_t percent, const char* name,
+                 std::initializer_list<std::int64_t> values) {
+    if (dice.chance(percent)) {
+        config[name] = dice.pick(values);
+    }
+}
+
+void renumber_apps(WorldSpec& world, const std::vector<std::string>& old_nodes) {
+    const auto renumber = [&](NodeId& app) {
+        const std::vector<std::string>& nodes = world.names.nodes;
+        app = id_at<NodeId>(std::ranges::find(nodes, old_nodes[index_of(app)]) - nodes.begin());
+    };
+    std::ranges::for_each(world.apps, renumber);
+    for (SpaceSpec& space : world.spaces) {
+        std::ranges::for_each(space.cells, renumber, &CellSpec::app);
+    }
+}
+
 Config random_config(Dice& dice) {
     Config config;
-    const auto vary = [&](std::uint32_t how_often, const char* name,
-                          std::initializer_list<std::int64_t> values) {
-        if (dice.chance(how_often)) {
-            config[name] = dice.pick(values);
-        }
-    };
     constexpr std::int64_t ms = 1000;
     constexpr std::int64_t hundredth = 10'000;
-    vary(85, "cellApp/ghostDistance",
-         {0, 10 * metre, 30 * metre, 50 * metre, 100 * metre, 150 * metre});
-    vary(97, "cellApp/minGhostLifespan", {0, 0, 100 * ms, 500 * ms, 2500 * ms});
-    vary(90, "cellAppMgr/loadBalancePeriod", {100 * ms, 100 * ms, 200 * ms, 500 * ms});
-    vary(15, "cellApp/checkOffloadsPeriod", {200 * ms, 300 * ms});
-    vary(15, "cellApp/maxGhostsToDelete", {0, 1});
-    vary(15, "gameUpdateHertz", {5, 5, 20});
-    vary(40, "cellApp/ghostUpdateHertz", {10, 200, 1000});
-    vary(30, "cellApp/reservedTickFraction", {30 * hundredth, 90 * hundredth});
-    vary(20, "cellApp/backupPeriod", {0, 500 * ms, 1000 * ms});
-    vary(10, "cellApp/sendWindowCallbackThreshold", {0, hundredth});
-    vary(10, "cellApp/absoluteMaxControllers", {2});
-    vary(30, "cellApp/treatAllOtherEntitiesAsGhosts", {0});
-    vary(15, "cellApp/enforceGhostDecorators", {0});
+    vary_option(config, dice, 85, "cellApp/ghostDistance",
+                {0, 10 * metre, 30 * metre, 50 * metre, 100 * metre, 150 * metre});
+    vary_option(config, dice, 97, "cellApp/minGhostLifespan",
+                {0, 0, 100 * ms, 500 * ms, 2500 * ms});
+    vary_option(config, dice, 90, "cellAppMgr/loadBalancePeriod",
+                {100 * ms, 100 * ms, 200 * ms, 500 * ms});
+    vary_option(config, dice, 15, "cellApp/checkOffloadsPeriod", {200 * ms, 300 * ms});
+    vary_option(config, dice, 15, "cellApp/maxGhostsToDelete", {0, 1});
+    vary_option(config, dice, 15, "gameUpdateHertz", {5, 5, 20});
+    vary_option(config, dice, 40, "cellApp/ghostUpdateHertz", {10, 200, 1000});
+    vary_option(config, dice, 30, "cellApp/reservedTickFraction", {30 * hundredth, 90 * hundredth});
+    vary_option(config, dice, 20, "cellApp/backupPeriod", {0, 500 * ms, 1000 * ms});
+    vary_option(config, dice, 10, "cellApp/sendWindowCallbackThreshold", {0, hundredth});
+    vary_option(config, dice, 10, "cellApp/absoluteMaxControllers", {2});
+    vary_option(config, dice, 30, "cellApp/treatAllOtherEntitiesAsGhosts", {0});
+    vary_option(config, dice, 15, "cellApp/enforceGhostDecorators", {0});
     return config;
 }
 
-void add_random_entities(WorldSpec& world, Dice& dice) {
+void add_random_entities(WorldSpec& world, std::size_t least, Dice& dice) {
     constexpr std::array names{"ant", "bat", "cat", "dog", "elk", "fox", "gnu", "hen"};
     const std::size_t count =
         is_compact(dice) ? dice.between(1, 3) : dice.pick(std::array{1, 2, 2, 3, 3, 4, 6, 8});
-    for (std::size_t index = 0; index < count; ++index) {
+    for (std::size_t index = 0; index < std::max(count, least); ++index) {
         const auto space = id_at<SpaceId>(dice.chance(40) ? 0 : index % world.spaces.size());
         EntitySpec entity{.space = space, .at = random_point(world.spaces[index_of(space)], dice)};
         entity.has_base = dice.chance(85);
@@ -149,6 +163,11 @@ void set_random_network(Scenario& scenario, Dice& dice) {
         slow.quality.latency_min = dice.chance(50) ? slow.quality.latency_max : quality.latency_min;
         scenario.network.overrides.push_back(std::move(slow));
     }
+}
+
+Point point_near(Point centre, Dice& dice) {
+    const int reach = dice.pick(std::array{2, 10, 10, 30, 80, 200});
+    return centre + Point{dice.between(-reach, reach) * metre, dice.between(-reach, reach) * metre};
 }
 
 Point random_point(const SpaceSpec& space, Dice& dice) {

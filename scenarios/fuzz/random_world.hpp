@@ -14,9 +14,16 @@ void add_random_geometry(WorldSpec& world, const Protocol& protocol, Dice& dice)
 /// Mostly shorter times than the engine's, so that a short run sees them pass.
 Config random_config(Dice& dice);
 
-void add_random_entities(WorldSpec& world, Dice& dice);
+/// In so many percent of the runs, sets the option to one of the values.
+void vary_option(Config& config, Dice& dice, std::uint32_t percent, const char* name,
+                 std::initializer_list<std::int64_t> values);
+void add_random_entities(WorldSpec& world, std::size_t least, Dice& dice);
+/// After the list of nodes has changed, and kept every CellApp.
+void renumber_apps(WorldSpec& world, const std::vector<std::string>& old_nodes);
 void set_random_network(Scenario& scenario, Dice& dice);
 
+/// At any distance from a step to the far side of an area of interest.
+Point point_near(Point centre, Dice& dice);
 /// Often near a border or a corner, where the races are.
 Point random_point(const SpaceSpec& space, Dice& dice);
 

@@ -10,6 +10,7 @@ Whereabouts::Whereabouts(const WorldSpec& world)
     : cells_(world.spaces.size(), std::vector(world.names.nodes.size(), Cell::none)) {
     for (const EntitySpec& entity : world.entities) {
         entities_.push_back({.space = entity.space,
+                             .at = entity.at,
                              .accepted_senders = std::vector(world.names.nodes.size(), no_node)});
     }
 }
@@ -29,11 +30,15 @@ void Whereabouts::on(const Fact& fact) {
         case Event::real_gain:
             entity().host = fact.node;
             entity().space = fact.space;
+            entity().at = fact.at.value_or(entity().at);
             if (std::exchange(entity().journey, {}).to != no_node) {
                 arrival_handler_ = fact.handler;
                 arrival_callbacks_.clear();
             }
             accept(no_node);
+            break;
+        case Event::update:
+            entity().at = fact.at.value_or(entity().at);
             break;
         case Event::real_lose:
             entity().former_host = std::exchange(entity().host, no_node);

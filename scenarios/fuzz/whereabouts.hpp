@@ -18,6 +18,7 @@ public:
         NodeId former_host = no_node;
         /// Of its last real.
         SpaceId space = no_space;
+        Point at;
         /// Where its real is on its way, if it is.
         sim::Link journey;
         std::vector<NodeId> haunts;

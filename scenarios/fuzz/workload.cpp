@@ -164,7 +164,7 @@ void Workload::haunt(EntityId entity) {
 }
 
 void Workload::teleport(EntityId entity) {
-    const Half from = actions_.has_base(entity) && dice_->chance(20) ? Half::base : Half::cell;
+    const Party from = actions_.has_base(entity) && dice_->chance(20) ? Party::base : Party::cell;
     draft_->add(actions_.teleport(entity, from));
 }
 
@@ -186,8 +186,8 @@ void Workload::die_and_return(EntityId entity) {
         draft_->add(actions_.doom(entity));
         return;
     }
-    const Half from = is_away || dice_->chance(30) ? Half::base : Half::cell;
-    if (from == Half::base && !is_away && dice_->chance(60)) {
+    const Party from = is_away || dice_->chance(30) ? Party::base : Party::cell;
+    if (from == Party::base && !is_away && dice_->chance(60)) {
         hop(entity);
     }
     draft_->add(actions_.destroy(entity, from));

@@ -24,26 +24,53 @@ Json violation_json(const Violation& violation, const Names& names) {
             {"recent_facts", violation.recent_facts}};
 }
 
-Json entity_json(const EntityView& entity, const EntitySpec& spec, const Names& names) {
+Json values_json(const std::vector<Value>& values, const EntitySpec& spec) {
+    Json by_name = Json::object();
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        if (!values[index].empty()) {
+            by_name[spec.properties.at(index).name] = Json::parse(values[index]);
+        }
+    }
+    return by_name;
+}
+
+Json point_json(const std::optional<Point>& at) {
+    return at ? Json::array({scaled(at->x, metre), scaled(at->z, metre)}) : Json();
+}
+
+void add_view(Json& result, const EntityView& player, EntityId id, const WorldSpec& world) {
+    result["sees"] = player.view ? Json::array() : Json();
+    result["view"] = player.view ? Json::object() : Json();
+    for (const Sighted& seen : player.view.value_or(std::vector<Sighted>())) {
+        const std::string& name = world.names.of(seen.entity);
+        if (seen.entity != id) {
+            result["sees"].push_back(name);
+        }
+        result["view"][name] =
+            values_json(seen.properties, world.entities.at(index_of(seen.entity)));
+    }
+    result["client_bytes"] = player.client_bytes;
+}
+
+Json entity_json(const EntityView& entity, EntityId id, const WorldSpec& world) {
+    const Names& names = world.names;
+    const EntitySpec& spec = world.entities.at(index_of(id));
     Json ghosts = Json::array();
     for (const NodeId node : entity.ghosts) {
         ghosts.push_back(names.of(node));
     }
-    Json properties = Json::object();
-    for (std::size_t index = 0; index < entity.properties.size(); ++index) {
-        if (const Value& value = entity.properties[index]; !value.empty()) {
-            properties[spec.properties.at(index).name] = Json::parse(value);
-        }
+    Json result{{"real", name_or_null(entity.real, no_node, names)},
+                {"ghosts", std::move(ghosts)},
+                {"space", name_or_null(entity.space, no_space, names)},
+                {"at", point_json(entity.at)},
+                {"base_route", name_or_null(entity.base_route, no_node, names)},
+                {"properties", values_json(entity.properties, spec)},
+                {"rides", name_or_null(entity.rides, no_entity, names)},
+                {"saved", entity.saved ? values_json(*entity.saved, spec) : Json()}};
+    if (spec.has_client()) {
+        add_view(result, entity, id, world);
     }
-    const Json at = entity.at
-                        ? Json::array({scaled(entity.at->x, metre), scaled(entity.at->z, metre)})
-                        : Json();
-    return {{"real", name_or_null(entity.real, no_node, names)},
-            {"ghosts", std::move(ghosts)},
-            {"space", name_or_null(entity.space, no_space, names)},
-            {"at", at},
-            {"base_route", name_or_null(entity.base_route, no_node, names)},
-            {"properties", std::move(properties)}};
+    return result;
 }
 
 Json entities_json(const std::vector<EntityView>& entities, const WorldSpec& world) {
@@ -52,7 +79,7 @@ Json entities_json(const std::vector<EntityView>& entities, const WorldSpec& wor
     by_name.reserve(entities.size());
     for (std::size_t index = 0; index < entities.size(); ++index) {
         by_name.emplace_back(world.names.entities.at(index),
-                             entity_json(entities[index], world.entities.at(index), world.names));
+                             entity_json(entities[index], id_at<EntityId>(index), world));
     }
     return by_name;
 }
@@ -111,6 +138,9 @@ std::string replay_json(const Replay& replay) {
         result["error"] = *outcome.complaint;
     }
     result["stats"] = stats_json(outcome.stats);
+    for (const scenarios::FeltMetric& metric : metrics_of(outcome.felt)) {
+        result["stats"][metric.name] = metric.value;
+    }
     result["entities"] = entities_json(outcome.entities, replay.world());
     return json_line(result);
 }

@@ -8,6 +8,7 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/listing.hpp>
@@ -117,15 +118,19 @@ Rows scenario_rows(const Subject& subject) {
 }
 
 Rows metric_rows(const Subject& /*subject*/) {
-    return rows_of(scenarios::all_metrics(), [](const scenarios::MetricInfo& metric) {
+    const auto to_row = [](const auto& metric) {
         return Json{{"name", metric.name}, {"summary", metric.summary}};
-    });
+    };
+    Rows rows = rows_of(scenarios::all_metrics(), to_row);
+    std::ranges::transform(scenarios::metrics_of({}), std::back_inserter(rows), to_row);
+    return rows;
 }
 
 Rows event_rows(const Subject& /*subject*/) {
     return rows_of(all_events(), [](const EventInfo& event) {
         Json fields = Json::array();
-        for (std::string_view keys : {event.name_key, event.peer_key, event.other_keys}) {
+        for (std::string_view keys : {event.name_key, event.peer_key, event.other_keys,
+                                      event.entity_key, event.route_key}) {
             while (!keys.empty()) {
                 const std::string_view key = keys.substr(0, keys.find(' '));
                 fields.push_back(key);

@@ -115,6 +115,31 @@ std::string traffic_text(const scenarios::Stats& stats) {
                 fmt::group_digits(stats.packets_reordered));
 }
 
+/// Nothing in a world without clients.
+std::string felt_text(const scenarios::Felt& felt) {
+    if (felt.client_bytes.count() == 0) {
+        return {};
+    }
+    std::string text =
+        line("Players:  {}; {}, {}, {} never seen in range",
+             counted(felt.client_bytes.count(), "client"), counted(felt.view_flickers, "flicker"),
+             counted(felt.repeated_events, "repeated event"), fmt::group_digits(felt.aoi_missed));
+    const auto add = [&](std::string_view what, const scenarios::Distribution& values,
+                         std::string_view unit) {
+        if (values.count() > 0) {
+            text += line("  {:<26} median {} {}, at most {}", what,
+                         fmt::group_digits(values.percentile(50)), unit,
+                         fmt::group_digits(values.percentile(100)));
+        }
+    };
+    add("input delay", felt.input_delay_ms, "ms");
+    add("input delay across a move", felt.move_input_delay_ms, "ms");
+    add("without an owner", felt.ownerless_ms, "ms");
+    add("in range before it appears", felt.aoi_late_ms, "ms");
+    add("received by a client", felt.client_bytes_per_s, "bytes/s");
+    return text;
+}
+
 std::string verdict_text(const Replay& replay) {
     const auto& expected = replay.scenario().expected_violation;
     if (!replay.outcome().passed) {
@@ -226,7 +251,7 @@ std::string findings_text(const Replay& replay) {
 std::string account_text(const Replay& replay) {
     const std::string findings = findings_text(replay);
     return heading(replay) + milestones_text(replay) + ending_text(replay) + '\n' +
-           traffic_text(replay.outcome().stats) +
+           traffic_text(replay.outcome().stats) + felt_text(replay.outcome().felt) +
            line("Digest:   {}", format_digest(replay.outcome().digest)) + '\n' +
            (findings.empty() ? "" : findings + '\n') + verdict_text(replay);
 }

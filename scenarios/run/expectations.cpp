@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/run/expectations.hpp>
 #include <ghostsim/traces/sentence.hpp>
 
@@ -12,13 +13,52 @@ std::string_view name_or_none(NodeId node, const Names& names) {
     return node == no_node ? std::string_view("none") : names.of(node);
 }
 
-std::string list_of(const std::vector<NodeId>& nodes, const Names& names) {
+template <class Id>
+std::string list_of(const std::vector<Id>& nodes, const Names& names) {
     std::vector<std::string_view> list;
     list.reserve(nodes.size());
-    for (const NodeId node : nodes) {
+    for (const Id node : nodes) {
         list.emplace_back(names.of(node));
     }
     return fmt::format("[{}]", fmt::join(list, ", "));
+}
+
+/// `whose` leads up to a property's name.
+Complaint compare(const std::vector<step::ExpectedEntity::Property>& expected,
+                  const std::vector<Value>& actual, EntityId owner, std::string_view whose,
+                  const WorldSpec& world) {
+    for (const auto& [id, value] : expected) {
+        const Value found = index_of(id) < actual.size() ? actual[index_of(id)] : "";
+        if (found != value) {
+            return fmt::format("expected {} {} to be {}, but found {}", whose,
+                               world.entities[index_of(owner)].properties[index_of(id)].name, value,
+                               found.empty() ? "none" : found);
+        }
+    }
+    return std::nullopt;
+}
+
+Complaint compare_view(const step::ExpectedEntity& expected, const EntityView& actual,
+                       const WorldSpec& world) {
+    const std::string& viewer = world.names.of(expected.entity);
+    const std::vector<Sighted> view = actual.view.value_or(std::vector<Sighted>());
+    std::vector<EntityId> seen(view.size());
+    std::ranges::transform(view, seen.begin(), &Sighted::entity);
+    std::erase(seen, expected.entity);
+    if (expected.sees && expected.sees != seen) {
+        return fmt::format("expected the client of {} to see {}, but found {}", viewer,
+                           list_of(*expected.sees, world.names), list_of(seen, world.names));
+    }
+    for (const auto& [id, values] : expected.view) {
+        const Sighted* copy = find_by(view, &Sighted::entity, id);
+        const std::string whose = fmt::format("{}'s view of {}'s", viewer, world.names.of(id));
+        if (Complaint complaint =
+                compare(values, copy == nullptr ? std::vector<Value>() : copy->properties, id,
+                        whose, world)) {
+            return complaint;
+        }
+    }
+    return std::nullopt;
 }
 
 Complaint compare(const step::ExpectedEntity& expected, const EntityView& actual,
@@ -51,14 +91,22 @@ Complaint compare(const step::ExpectedEntity& expected, const EntityView& actual
         return differs("base_route", name_or_none(*expected.base_route, names),
                        name_or_none(actual.base_route, names));
     }
-    for (const auto& [id, value] : expected.properties) {
-        const bool has_real = index_of(id) < actual.properties.size();
-        if (!has_real || actual.properties[index_of(id)] != value) {
-            return differs(world.entities[index_of(expected.entity)].properties[index_of(id)].name,
-                           value, has_real ? actual.properties[index_of(id)] : "no real");
-        }
+    const auto entity_name = [&](EntityId id) {
+        return id == no_entity ? std::string_view("none") : names.of(id);
+    };
+    if (expected.rides && expected.rides != actual.rides) {
+        return differs("vehicle", entity_name(*expected.rides), entity_name(actual.rides));
     }
-    return std::nullopt;
+    const std::string owner = names.of(expected.entity) + "'s";
+    if (Complaint complaint =
+            compare(expected.properties, actual.properties, expected.entity, owner, world)) {
+        return complaint;
+    }
+    if (Complaint complaint = compare(expected.saved, actual.saved.value_or(std::vector<Value>()),
+                                      expected.entity, owner + " saved", world)) {
+        return complaint;
+    }
+    return compare_view(expected, actual, world);
 }
 
 Complaint compare(const step::Bounds& bounds, std::uint64_t actual, std::string_view what) {
@@ -72,9 +120,14 @@ Complaint compare(const step::Bounds& bounds, std::uint64_t actual, std::string_
     return std::nullopt;
 }
 
-Complaint compare(const step::ExpectedMetric& expected, const Stats& stats) {
+Complaint compare(const step::ExpectedMetric& expected, const Stats& stats, const Felt& felt) {
     const auto metric = std::ranges::find(all_metrics(), expected.name, &MetricInfo::name);
-    return compare(expected.bounds, stats.*metric->value, expected.name);
+    if (metric != all_metrics().end()) {
+        return compare(expected.bounds, stats.*metric->value, expected.name);
+    }
+    const std::vector<FeltMetric> metrics = metrics_of(felt);
+    return compare(expected.bounds, find_by(metrics, &FeltMetric::name, expected.name)->value,
+                   expected.name);
 }
 
 }  // namespace
@@ -111,7 +164,7 @@ void Expectations::on(const Fact& fact) {
 }
 
 Complaint Expectations::judge(std::size_t step_index, const std::vector<EntityView>& entities,
-                              const Stats& stats) {
+                              const Stats& stats, const Felt& felt) {
     const Watch watch = std::move(watches_.extract(step_index).mapped());
     const step::Assert& expected = *watch.expected;
     for (const step::ExpectedEntity& entity : expected.entities) {
@@ -135,7 +188,7 @@ Complaint Expectations::judge(std::size_t step_index, const std::vector<EntityVi
         }
     }
     for (const step::ExpectedMetric& metric : expected.metrics) {
-        if (Complaint complaint = compare(metric, stats)) {
+        if (Complaint complaint = compare(metric, stats, felt)) {
             return complaint;
         }
     }

@@ -61,17 +61,19 @@ public:
 
 LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
     : scenario_(&scenario),
+      world_(&world),
       cluster_(
           scenario.protocol->make_cluster({&world, switched_off_in(scenario), scenario.level,
                                            std::make_shared<sim::RandomStrategy>(scenario.seed)})),
       simulation_(&cluster_->simulation()),
-      judge_(world.names, world.placement),
+      judge_(world.names, {world.placement, scenario.profile == Profile::stock}),
       expectations_(scenario.steps, world) {
     cluster_->report_to(*this);
 }
 
 LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const properties::Judge& judge)
     : scenario_(&scenario),
+      world_(&scenario.world),
       cluster_(cluster.clone()),
       simulation_(&cluster_->simulation()),
       judge_(judge),
@@ -79,12 +81,14 @@ LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const propert
     cluster_->report_to(*this);
 }
 
-void LiveRun::set_up() {
+std::optional<std::string> LiveRun::set_up() {
     simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
     cluster_->start_servers();
     settle(rest_patience);
     cluster_->create_entities();
-    if (settle(rest_patience)) {
+    const bool has_entities = !settle(rest_patience);
+    const EntityId unseated = is_sound() ? cluster_->start_players() : no_entity;
+    if (!has_entities || settle(2 * rest_patience)) {
         conclude(Event::rest, simulation_->now());
     }
     run_until(sim::next_multiple(simulation_->now() - 1us, start_alignment));
@@ -92,6 +96,15 @@ void LiveRun::set_up() {
     cluster_->set_walking(Walking::everyone);
     has_begun_ = true;
     watch_for_until(0);
+    if (experience_) {
+        experience_->begin(simulation_->now(), cluster_->inspect());
+    }
+    if (unseated == no_entity) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "{} cannot ride {}, which starts with no real or ghost on the rider's CellApp",
+        world_->names.of(unseated), world_->names.of(world_->entities[index_of(unseated)].rides));
 }
 
 Refusal LiveRun::take_step(std::size_t index) {
@@ -123,7 +136,8 @@ Refusal LiveRun::take_step(std::size_t index) {
                                      : "that timer is not armed on that node";
                    },
                    [&](const step::Assert&) {
-                       refusal = complain(expectations_.judge(index, cluster_->inspect(), stats()));
+                       refusal = complain(
+                           expectations_.judge(index, cluster_->inspect(), stats(), felt()));
                    },
                },
                scenario_->steps[index].what);
@@ -169,6 +183,10 @@ Stats LiveRun::stats() const {
     return stats;
 }
 
+Felt LiveRun::felt() const {
+    return experience_ ? experience_->felt(simulation_->now(), cluster_->inspect()) : Felt{};
+}
+
 std::uint64_t LiveRun::digest() const {
     return sim::scramble(simulation_->digest()) ^ tally_.digest();
 }
@@ -179,6 +197,9 @@ void LiveRun::on(const Fact& fact) {
     }
     tally_.on(fact);
     judge_.on(fact);
+    if (experience_) {
+        experience_->on(fact);
+    }
     if (!is_sound()) {
         failing_handler_ = fact.handler;
     }

@@ -9,6 +9,7 @@
 #include <ghostsim/model/cluster.hpp>
 #include <ghostsim/properties/judge.hpp>
 #include <ghostsim/scenarios/run/expectations.hpp>
+#include <ghostsim/scenarios/run/experience.hpp>
 #include <ghostsim/scenarios/run/tally.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
@@ -28,8 +29,11 @@ public:
     /// It may be null.
     void observe_with(FactSink* observer) { observer_ = observer; }
 
-    /// Builds the listed world over a perfect network.
-    void set_up();
+    /// Call this before set-up. It costs a search for neighbours at each step of each entity.
+    void measure_felt() { experience_.emplace(*world_); }
+
+    /// Builds the listed world over a perfect network. Says why if that cannot be done.
+    std::optional<std::string> set_up();
 
     /// Why the step could not apply, or did not hold. Good until the next step.
     Refusal take_step(std::size_t index);
@@ -46,6 +50,7 @@ public:
     [[nodiscard]] const properties::Judge& judge() const { return judge_; }
     [[nodiscard]] const Tally& tally() const { return tally_; }
     [[nodiscard]] Stats stats() const;
+    [[nodiscard]] Felt felt() const;
     [[nodiscard]] std::uint64_t digest() const;
 
 private:
@@ -63,10 +68,12 @@ private:
     Refusal complain(std::optional<std::string> complaint);
 
     const Scenario* scenario_;
+    const WorldSpec* world_;
     std::unique_ptr<Cluster> cluster_;
     sim::Simulation* simulation_;
     properties::Judge judge_;
     Tally tally_;
+    std::optional<Experience> experience_;
     Expectations expectations_;
     FactSink* observer_ = nullptr;
     bool has_begun_ = false;

@@ -70,7 +70,21 @@ void close_gap(std::vector<CellSpec>& cells, const Rect& gap, NodeId heir) {
     }
 }
 
+/// The node's name stays behind, but no file will list it.
+Renaming without_client(const WorldSpec& world, EntityId player) {
+    const std::vector<std::string>& nodes = world.names.nodes;
+    const auto client = std::ranges::find(nodes, client_name_of(world.names.of(player)));
+    return client == nodes.end()
+               ? Renaming{}
+               : Renaming{.nodes = {{id_at<NodeId>(client - nodes.begin()), no_node}}};
+}
+
 }  // namespace
+
+void remove_client(Scenario& scenario, EntityId player) {
+    scenario.world.entities[index_of(player)].client = ClientStart::none;
+    without_client(scenario.world, player).apply(scenario);
+}
 
 Point centre_of(const Rect& rect) {
     const auto middle = [](Distance low, Distance high) {
@@ -95,8 +109,17 @@ void start_on(WorldSpec& world, EntityId entity, NodeId app) {
 
 void remove_entities(Scenario& scenario, std::size_t first, std::size_t count, EntityId heir) {
     WorldSpec& world = scenario.world;
-    const Renaming renaming{.entities =
-                                closing_gap(world.entities.size(), first, count, heir, no_entity)};
+    Renaming renaming{.entities =
+                          closing_gap(world.entities.size(), first, count, heir, no_entity)};
+    for (std::size_t index = first; index < first + count; ++index) {
+        renaming.nodes.merge(without_client(world, id_at<EntityId>(index)).nodes);
+    }
+    for (EntitySpec& entity : world.entities) {
+        if (const auto renamed = renaming.entities.find(entity.rides);
+            renamed != renaming.entities.end()) {
+            entity.rides = renamed->second;
+        }
+    }
     erase_at(world.entities, first, count);
     erase_at(world.names.entities, first, count);
     renaming.apply(scenario);

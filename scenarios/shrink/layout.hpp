@@ -19,6 +19,9 @@ void start_on(WorldSpec& world, EntityId entity, NodeId app);
 
 void remove_entities(Scenario& scenario, std::size_t first, std::size_t count,
                      EntityId heir = no_entity);
+/// With the steps that name its node.
+void remove_client(Scenario& scenario, EntityId player);
+
 void remove_property(Scenario& scenario, EntityId entity, PropertyId property);
 
 /// Its neighbours grow into the gap, the heir if it can. A space's last cell stays.

@@ -53,7 +53,8 @@ public:
     bool operator()(step::Until& until) const {
         Pattern& pattern = until.pattern;
         return all(pattern.node, pattern.entity, pattern.space, pattern.awaiting) &&
-               (!pattern.peer || (*this)(pattern.peer->value));
+               (!pattern.peer || (*this)(pattern.peer->value)) &&
+               (!pattern.other || (*this)(pattern.other->value));
     }
 
     bool operator()(action::Set& set) const {
@@ -67,6 +68,7 @@ public:
     bool operator()(action::CreateCellEntity& create) const {
         return all(create.entity, create.near, create.space);
     }
+    bool operator()(action::Board& board) const { return all(board.entity, board.vehicle); }
     bool operator()(action::Offload& offload) const { return all(offload.entity, offload.to); }
     bool operator()(action::AddCell& add) const { return all(add.space, add.app, add.split); }
 
@@ -76,6 +78,9 @@ public:
         bool stays = true;
         if constexpr (requires { other.entity; }) {
             stays = stays && (*this)(other.entity);
+        }
+        if constexpr (requires { other.other; }) {
+            stays = stays && (*this)(other.other);
         }
         if constexpr (requires { other.channel; }) {
             stays = stays && (*this)(other.channel);

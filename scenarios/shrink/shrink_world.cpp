@@ -40,7 +40,9 @@ void thin_crowds(Trials& trials) {
         const auto count = [&] { return trials.best().crowds[index].count; };
         for (std::uint32_t fewer = count() / 2; fewer > 0; fewer /= 2) {
             while (fewer < count() && trials.attempt([&](Scenario& scenario) {
-                scenario.crowds[index].count -= fewer;
+                Crowd& crowd = scenario.crowds[index];
+                crowd.count -= fewer;
+                crowd.clients = std::min(crowd.clients, crowd.count);
             })) {
             }
         }
@@ -68,6 +70,16 @@ void simplify_entity(Trials& trials, std::size_t index) {
     restore(&EntitySpec::is_volatile);
     restore(&EntitySpec::appeal_radius);
     restore(&EntitySpec::offloads);
+    restore(&EntitySpec::is_server_only);
+    restore(&EntitySpec::rides);
+    if (spec().has_client()) {
+        trials.attempt(
+            [&](Scenario& scenario) { remove_client(scenario, id_at<EntityId>(index)); });
+    }
+    trials.remove_stretches([&] { return spec().methods.size(); },
+                            [&](Scenario& scenario, std::size_t first, std::size_t count) {
+                                erase_at(scenario.world.entities[index].methods, first, count);
+                            });
     trials.remove_stretches([&] { return spec().properties.size(); },
                             [&](Scenario& scenario, std::size_t first, std::size_t count) {
                                 for (std::size_t property = first + count; property-- > first;) {

@@ -57,15 +57,18 @@ public:
 
     void operator()(const action::Move& move) {
         with(move, &action::Move::speed, Distance{0});
+        with(move, &action::Move::from, Party::cell);
         with_each(move, &action::Move::to, rounder(move.to));
     }
     void operator()(const action::Set& set) {
         with(set, &action::Set::property, PropertyId{});
         with(set, &action::Set::value, Value("1"));
     }
+    void operator()(const action::Call& call) { with(call, &action::Call::via, std::nullopt); }
+
     void operator()(const action::Teleport& teleport) {
         with(teleport, &action::Teleport::app, no_node);
-        with(teleport, &action::Teleport::from, Half::cell);
+        with(teleport, &action::Teleport::from, Party::cell);
         if (teleport.to) {
             with_each(teleport, &action::Teleport::to, rounder(*teleport.to));
         }

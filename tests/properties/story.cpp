@@ -95,7 +95,7 @@ Fact parse(std::string_view line, Time now, Names& names) {
 
 }  // namespace
 
-Story::Story(std::string_view facts, Placement placement) : judge_(names_, placement) {
+Story::Story(std::string_view facts, properties::Terms terms) : judge_(names_, terms) {
     then(facts);
 }
 

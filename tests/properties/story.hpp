@@ -15,7 +15,7 @@ namespace ghostsim::tests {
 /// rises by a millisecond with each fact unless `t=` gives it in milliseconds.
 class Story {
 public:
-    explicit Story(std::string_view facts = "", Placement placement = Placement::automatic);
+    explicit Story(std::string_view facts = "", properties::Terms terms = {});
 
     Story& then(std::string_view facts);
     /// A copy of the judge hears these facts, and the story stays as it was.

@@ -111,7 +111,7 @@ TEST_CASE("steps load with their names resolved") {
 
     const auto& call = action_at<action::Call>(scenario, 8);
     CHECK(std::get<NodeId>(call.from) == NodeId{1});
-    CHECK(call.to == Half::base);
+    CHECK(call.to == Party::base);
     const Script& script = scenario.world.scripts.at(index_of(call.script));
     CHECK(std::get<action::Call>(script.at(0)).name == "die");
 

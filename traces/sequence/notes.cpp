@@ -72,6 +72,36 @@ std::optional<Pattern> pattern_for(const Fact& fact) {
             return Pattern{Tone::plain, "{peer} has acknowledged"};
         case Event::cell_delete:
             return Pattern{Tone::plain, "cell in {space} deleted"};
+        case Event::client_login:
+            return Pattern{Tone::plain, "logged in"};
+        case Event::client_logout:
+            return Pattern{Tone::plain, "logged out"};
+        case Event::view_reset:
+            return Pattern{Tone::plain, "drops its view"};
+        case Event::view_create:
+            return Pattern{Tone::ghost, "sees {entity}"};
+        case Event::view_leave:
+            return Pattern{Tone::ghost, "no longer sees {entity}"};
+        case Event::call_refuse:
+            return Pattern{Tone::fault, "refuses {name}"};
+        case Event::witness_range:
+            return Pattern{Tone::plain, "Witness of {entity}, {range} m"};
+        case Event::witness_stop:
+            return Pattern{Tone::plain, "Witness of {entity} ends"};
+        case Event::history_trim:
+            return Pattern{Tone::buffer, "trims events of {entity}"};
+        case Event::vehicle_board:
+            return Pattern{Tone::plain, "{entity} sits on {other}"};
+        case Event::vehicle_leave:
+            return Pattern{Tone::plain, "{entity} gets off {other}{aside}"};
+        case Event::base_destroy:
+            return Pattern{Tone::plain, "Base of {entity} destroyed"};
+        case Event::db_write:
+            return Pattern{Tone::plain, "commits save {id} of {entity}"};
+        case Event::db_fail:
+            return Pattern{Tone::fault, "save {id} fails"};
+        case Event::db_load:
+            return Pattern{Tone::plain, "new Base for {entity}"};
         default:
             return std::nullopt;
     }

@@ -21,8 +21,10 @@ void receive_at_real(Turn& turn, Entity& entity, NodeId source, const Packet& pa
         undispatched.insert(undispatched.begin(), messages->rbegin(), messages->rend());
     }
     dispatch_from_base(turn, handle);
-    if (Entity* still_real = turn.find_real(handle)) {
-        send_to_base(turn, *still_real);  // CHAN-7
+    // CHAN-7
+    if (Entity* still_real = turn.find_real(handle);
+        still_real != nullptr && !still_real->has_witness()) {
+        send_to_base(turn, *still_real);
     }
 }
 
@@ -49,7 +51,7 @@ void post_to_base(Turn& turn, Entity& entity, Message message) {
     if (!entity.has_base()) {
         return;
     }
-    if (!entity.real->channel.has_unsent()) {
+    if (!entity.real->channel.has_unsent() || entity.has_witness()) {
         turn.app.unsent.push_back(entity.id);
         turn.arm(Timer::delayed_send, turn.now());
     }
@@ -95,6 +97,7 @@ void dispatch_from_base(Turn& turn, EntityHandle handle) {
         entity->real->undispatched.pop_back();
         turn.note_received(message);
         dispatch_real_only(turn, entity->replica.base, message);
+        run_notices(turn);
     }
 }
 
@@ -137,7 +140,7 @@ void send_delayed_to_bases(Turn& turn) {
 
 void resend_to_bases(Turn& turn) {
     for (auto& [id, entity] : turn.app.entities) {
-        if (entity.real && entity.real->channel.unacked_count() > 0) {
+        if (entity.real && !entity.has_witness() && entity.real->channel.unacked_count() > 0) {
             send_to_base(turn, entity);
         }
     }

@@ -4,12 +4,18 @@
 #include <ghostsim/model/bigworld/cellapp/controllers.hpp>
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
+#include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
+
+constexpr Duration trim_period = std::chrono::minutes(4);
 
 using Ids = boost::container::small_vector<EntityId, 16>;
 
@@ -19,6 +25,7 @@ void for_each_real(Turn& turn, const Ids& ids, const Act& act) {
     for (const EntityId id : ids) {
         if (Entity* entity = turn.find_real(id)) {
             act(turn, *entity);
+            run_notices(turn);
         }
     }
 }
@@ -28,6 +35,7 @@ void tick(Turn& turn) {
     turn.arm_periodic(Timer::tick, turn.settings().tick);
     report_retiring_cells(turn);
     turn.app.channels.flush_regular(turn);
+    run_overdue_witnesses(turn);
 
     Ids reals;
     for (const auto& [space, cell] : turn.app.cells) {
@@ -36,6 +44,8 @@ void tick(Turn& turn) {
     for_each_real(turn, reals, advance_walk);
     for_each_real(turn, reals, fire_due_timers);
     turn.app.channels.finish_tick(turn.app.peers, turn);
+    note_tick_complete(turn);
+    run_notices(turn);
     for_each_real(turn, reals, back_up_if_due);
     for_each_real(turn, reals, report_window_overflow);
 
@@ -45,6 +55,7 @@ void tick(Turn& turn) {
         }
         delete_finished_cells(turn);
     }
+    follow_vehicles(turn);
     run_deferred(turn);
 }
 
@@ -53,13 +64,19 @@ void send_delayed(Turn& turn) {
     turn.app.channels.send_delayed(turn);
 }
 
-std::optional<std::string_view> pending_work_of(const Entity& entity, const Cell& cell,
-                                                const RestQuery& query) {
+std::optional<std::string_view> pending_work_of(const CellApp& app, const Entity& entity,
+                                                const Cell& cell, const RestQuery& query) {
     if (const auto what = entity.real->channel.pending_work(query.self, query.holds)) {
         return what;
     }
     if (const auto what = pending_controller(*entity.real, query.now / query.settings.tick)) {
         return what;
+    }
+    if (entity.has_witness() && has_news_for_client(app, entity, query.settings)) {
+        return "a Witness still has news for its client";
+    }
+    if (host_to_follow(app, entity, query.self, query.settings) != no_node) {
+        return "a rider is still to follow its vehicle";
     }
     return pending_pass_work(entity, cell, query.self, query.settings);
 }
@@ -69,16 +86,27 @@ std::optional<std::string_view> pending_work_of(const Entity& entity, const Cell
 void start(CellApp& app, const Context& context) {
     app.populations.resize(context.settings().world->spaces.size());
     context.arm_periodic(Timer::tick, context.settings().tick);
+    if (!context.settings().should_offload) {
+        context.report({.event = Event::offload_disable});
+    }
+    if (context.settings().has_clients) {
+        app.sightlines.entities = app.sightlines.viewers =
+            SpatialIndex(context.settings().aoi_radius_default / 2);
+        context.arm_periodic(Timer::history_trim, trim_period);
+    }
 }
 
 void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& context) {
     Turn turn(app, context);
     if (packet.channel != no_entity) {
         receive_from_base(turn, from, packet);
+        run_notices(turn);
         return;
     }
-    app.channels.receive(from, packet, turn,
-                         [&](const Message& message) { dispatch(turn, from, message); });
+    app.channels.receive(from, packet, turn, [&](const Message& message) {
+        dispatch(turn, from, message);
+        run_notices(turn);
+    });
 }
 
 void on_timer(CellApp& app, Timer timer, const Context& context) {
@@ -106,20 +134,30 @@ void on_timer(CellApp& app, Timer timer, const Context& context) {
         case Timer::space_gone:
             clear_gone_spaces(turn);
             break;
-        case Timer::load_balance:
+        case Timer::history_trim:
+            turn.arm_periodic(Timer::history_trim, trim_period);
+            trim_histories(turn);
+            break;
+        default:
             break;
     }
+    run_notices(turn);
 }
 
 void flush(CellApp& app, const Context& context) {
     Turn turn(app, context);
     send_delayed_to_bases(turn);
+    for (const EntityId id : app.sightlines.witnesses) {
+        send_to_base(turn, *turn.find(id));
+    }
     app.channels.flush_all(turn);
 }
 
 Refusal perform(CellApp& app, const Action& action, const Context& context) {
     Turn turn(app, context);
-    return perform(turn, action, no_entity);
+    const Refusal refusal = perform(turn, action, no_entity);
+    run_notices(turn);
+    return refusal;
 }
 
 std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& query) {
@@ -131,7 +169,7 @@ std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& que
             return PendingWork{query.self, no_entity, *what};
         }
         for (const EntityId id : cell.reals) {
-            if (const auto what = pending_work_of(app.entities.at(id), cell, query)) {
+            if (const auto what = pending_work_of(app, app.entities.at(id), cell, query)) {
                 return PendingWork{query.self, id, *what};
             }
         }

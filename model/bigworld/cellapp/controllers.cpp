@@ -1,5 +1,5 @@
 #include <ghostsim/model/bigworld/cellapp/controllers.hpp>
-#include <ghostsim/model/bigworld/cellapp/replication.hpp>
+#include <ghostsim/model/bigworld/cellapp/movement.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/lists.hpp>
 
@@ -43,16 +43,6 @@ void fire(Turn& turn, Entity& entity, ScriptTimer timer) {
     if (Entity* still_real = turn.find_real(handle); still_real != nullptr && timer.interval == 0) {
         remove_timer(*still_real->real, timer.id);
     }
-}
-
-Point random_point_in(const Turn& turn, SpaceId space) {
-    const Rect bounds = bounds_of(turn.settings().world->spaces[index_of(space)].cells);
-    Point point = bounds.low;
-    for (const Axis axis : {Axis::x, Axis::z}) {
-        point.along(axis) +=
-            static_cast<Distance>(turn.choose(bounds.high.along(axis) - bounds.low.along(axis)));
-    }
-    return point;
 }
 
 }  // namespace
@@ -99,11 +89,9 @@ void advance_walk(Turn& turn, Entity& entity) {
         return;
     }
     if (walk->wanders && entity.replica.position == walk->target) {
-        walk->target = random_point_in(turn, entity.space);
+        walk->target = turn.random_point_in(entity.space);
     }
-    const Distance stride =
-        std::max<Distance>(1, walk->speed / (std::chrono::seconds(1) / turn.settings().tick));
-    set_position(turn, entity, step_towards(entity.replica.position, walk->target, stride));
+    reposition(turn, entity, walk->next_from(entity.replica.position, turn.settings().tick));
     if (!walk->wanders && entity.replica.position == walk->target) {
         walk.reset();
     }

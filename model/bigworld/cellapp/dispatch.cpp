@@ -1,13 +1,17 @@
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/calls.hpp>
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/playback.hpp>
+#include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
+#include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
 #include <ghostsim/model/overloaded.hpp>
 #include <ghostsim/sim/expect.hpp>
 
@@ -77,19 +81,31 @@ bool defers(Turn& turn, std::vector<Deferred>& queue, NodeId from, const Message
 }
 
 void deliver_to_real(Turn& turn, Entity& entity, const Message& message) {
-    std::visit(Overloaded{
-                   [&](const RunScriptMethod& method) { run_method(turn, entity.id, method.call); },
-                   [&](const Teleport& request) { on_teleport_request(turn, entity, request); },
-                   [&](const DestroyEntity&) { destroy_real(turn, entity); },
-                   [&](const CreateEntityNearEntity& create) {
-                       create_near(turn, entity, *create.creation);
-                   },
-                   [&](const ForwardedBaseEntityPacket& wrapper) {
-                       receive_from_base(turn, wrapper.source, *wrapper.packet);
-                   },
-                   [](const auto&) { sim::expect(false, "the message is meant for a real"); },
-               },
-               message.body);
+    std::visit(
+        Overloaded{
+            [&](const EnableWitness& order) { on_enable_witness(turn, entity, order.enables); },
+            [&](const RequestEntityUpdate& request) {
+                on_request_entity_update(turn, entity, request.subject);
+            },
+            [&](const AvatarUpdate& update) { on_avatar_update(turn, entity, update); },
+            [&](const AckPhysicsCorrection&) { --entity.real->corrections; },
+            [&](const Witnessed&) { note_witnessed(turn, entity); },
+            [&](const WriteToDbRequest& request) { save_real(turn, entity, request.save); },
+            [&](const Teleport& request) { on_teleport_request(turn, entity, request); },
+            [&](const DestroyEntity&) { destroy_real(turn, entity); },
+            [&](const CreateEntityNearEntity& create) {
+                create_near(turn, entity, *create.creation);
+            },
+            [&](const ForwardedBaseEntityPacket& wrapper) {
+                receive_from_base(turn, wrapper.source, *wrapper.packet);
+            },
+            [&](const auto&) {
+                const MethodCall* call = call_in(message);
+                sim::expect(call != nullptr, "the message is meant for a real");
+                receive_call(turn, entity, *call);
+            },
+        },
+        message.body);
 }
 
 void route_to_real(Turn& turn, NodeId from, const Message& message) {
@@ -103,7 +119,8 @@ void route_to_real(Turn& turn, NodeId from, const Message& message) {
 }  // namespace
 
 void dispatch(Turn& turn, NodeId from, const Message& message) {
-    if (message.is<OnRemoteTickComplete>()) {
+    if (const auto* complete = std::get_if<OnRemoteTickComplete>(&message.body)) {
+        on_remote_tick_complete(turn, from, complete->tick);
         return;
     }
     const MessageClass message_class = class_of(message);

@@ -1,8 +1,11 @@
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/movement.hpp>
 #include <ghostsim/model/bigworld/cellapp/playback.hpp>
 #include <ghostsim/model/bigworld/cellapp/records.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/model/overloaded.hpp>
 #include <ghostsim/sim/expect.hpp>
@@ -53,17 +56,20 @@ void set_next_real(Turn& turn, Entity& ghost, NodeId next_real) {
 }
 
 /// Changes the replicated state as the message says, and returns the version that it makes.
-Version apply_change(const Turn& turn, Entity& ghost, const Body& body) {
+Version apply_change(Turn& turn, Entity& ghost, const Body& body) {
     Replica& replica = ghost.replica;
     return std::visit(
         Overloaded{
             [&](const GhostPositionUpdate& update) {
-                replica.position = update.position;                 // UPD-5
-                replica.last_event += replica.is_volatile ? 0 : 1;  // UPD-4
+                replica.position = update.position;  // UPD-5
+                if (!replica.is_volatile) {
+                    log_position(turn, ghost);
+                }
                 return update.version;
             },
             [&](const GhostedDataUpdate& update) {
                 *find_by(replica.properties, &Property::id, update.property.id) = update.property;
+                turn.report_copies(ghost.id, {&update.property, 1}, place::ghost);
                 return update.version;
             },
             [&](const GhostControllerCreate& create) {
@@ -84,6 +90,10 @@ Version apply_change(const Turn& turn, Entity& ghost, const Body& body) {
                 });
                 return deletion.version;
             },
+            [&](const GhostPassenger& passenger) {
+                note_vehicle(turn, ghost, passenger.vehicle);
+                return passenger.version;
+            },
             [&](const GhostVolatileInfo& info) {
                 replica.is_volatile = info.is_volatile;
                 return info.version;
@@ -98,15 +108,21 @@ Version apply_change(const Turn& turn, Entity& ghost, const Body& body) {
 
 void update(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
     require_ghost(turn, ghost);
-    if (const auto* event = std::get_if<GhostHistoryEvent>(&message.body)) {
-        turn.require(event->number == ghost.replica.last_event + 1,
+    if (message.is<CheckGhostWitnessed>()) {
+        ghost.unwitnessed_periods = never_witnessed - 1;  // AOI-23
+        return;
+    }
+    if (const auto* news = std::get_if<GhostHistoryEvent>(&message.body)) {
+        turn.require(news->event.number == ghost.replica.last_event + 1,
                      "INV-6: a ghost's event numbers are consecutive", ghost.id);
-        ghost.replica.last_event = event->number;  // UPD-3
+        append_event(turn, ghost, news->event);  // UPD-3
         return;
     }
     ghost.replica.version = apply_change(turn, ghost, message.body);
     report_state(turn, Event::ghost_update, ghost, from);
-    if (const auto* data = std::get_if<GhostedDataUpdate>(&message.body)) {
+    if (message.is<GhostPositionUpdate>()) {
+        follow_position(turn, ghost);
+    } else if (const auto* data = std::get_if<GhostedDataUpdate>(&message.body)) {
         // UPD-2
         run_ghost_callback(
             turn, ghost.id,
@@ -138,10 +154,12 @@ void on_create_ghost(Turn& turn, NodeId from, const Message& message) {
 }
 
 void create_ghost(Turn& turn, NodeId from, const Message& message) {
-    Entity& ghost = add_record(turn, message.entity, message.space,
-                               *std::get<CreateGhost>(message.body).snapshot);
+    const auto& create = std::get<CreateGhost>(message.body);
+    Entity& ghost = add_record(turn, message.entity, message.space, *create.snapshot);
+    ghost.unwitnessed_periods = create.unwitnessed_periods;
     ghost.real_address = from;
     report_state(turn, Event::ghost_create, ghost, from);
+    turn.report_copies(ghost.id, ghost.replica.properties, place::ghost);
     run_ghost_callback(turn, ghost.id, callback::on_ghost_created);
 }
 

@@ -1,3 +1,4 @@
+#include <ghostsim/model/bigworld/cellapp/aoi.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
@@ -13,24 +14,20 @@ Shared<CellData> cell_data_of(const Turn& turn, const Entity& entity) {
     const Replica& replica = entity.replica;
     // FIX-16: were the counter to restart, ghosts could take one life's messages for the other's.
     const bool continues = turn.keeps(Switch::continue_counter_across_lives);
+    // FIX-27: nor could a Witness tell that a revived entry has missed the new life's events.
+    const bool keeps_numbers =
+        turn.settings().has_clients && turn.keeps(Switch::continue_events_across_lives);
     auto data = std::make_shared<CellData>(
         CellData{.space = entity.space,
                  .position = replica.position,
                  .is_volatile = replica.is_volatile,
                  .properties = replica.properties,
                  .counter = static_cast<OffloadCounter>(continues ? replica.counter + 1 : 0),
+                 .last_event = keeps_numbers ? replica.last_event + 1 : 0,
                  .version = replica.version + 1});
     data->properties.insert(data->properties.end(), entity.real->properties.begin(),
                             entity.real->properties.end());
     return data;
-}
-
-void back_up(Turn& turn, Entity& entity, Effort effort) {
-    if (entity.has_base()) {
-        Message message(entity.id, BackupCellEntity{cell_data_of(turn, entity)});
-        message.effort = effort;
-        post_to_base(turn, entity, std::move(message));
-    }
 }
 
 Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point position) {
@@ -39,6 +36,7 @@ Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point po
     Entity& entity = add_record(turn, creation.entity, space,
                                 {.counter = data.counter,
                                  .position = position,
+                                 .last_event = data.last_event,
                                  .is_volatile = data.is_volatile,
                                  .base = creation.base,
                                  .version = data.version});
@@ -46,11 +44,14 @@ Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point po
     real.channel =
         Channel(Channel::Kind::real_end, creation.base, entity.id, creation.channel_version);
     real.since = turn.game_time();
-    for (const Property& property : data.properties) {
-        const bool is_shared = is_ghosted(spec.properties[index_of(property.id)].domain);
-        (is_shared ? entity.replica.properties : real.properties).push_back(property);
+    for (Property property : data.properties) {
+        property.stamp = 0;
+        const bool is_shared = is_ghosted(spec.properties[index_of(property.id)].domain) ||
+                               !turn.keeps(Switch::ghost_only_public);
+        (is_shared ? entity.replica.properties : real.properties).push_back(std::move(property));
     }
-    if (spec.wander_speed > 0) {
+    // A player wanders by its client's input.
+    if (spec.wander_speed > 0 && !spec.has_client()) {
         real.controllers.walk = Walk{position, spec.wander_speed, true};
     }
     return entity;
@@ -69,6 +70,7 @@ bool create_real(Turn& turn, const Creation& creation, SpaceId space, Point posi
     Entity& entity = build_real(turn, creation, space, position);
     note_real_arrived(turn, entity.id);
     report_real_gained(turn, entity, cause::create, no_node);
+    turn.report_copies(entity.id, creation.data.properties, place::real);
     announce_current_cell(turn, entity);
     join_reals(turn, entity);
 
@@ -107,6 +109,30 @@ void create_near(Turn& turn, const Entity& near, const Creation& creation) {
     }
 }
 
+void back_up(Turn& turn, Entity& entity, Effort effort) {
+    if (entity.has_base()) {
+        Message message(entity.id, BackupCellEntity{cell_data_of(turn, entity)});
+        message.effort = effort;
+        post_to_base(turn, entity, std::move(message));
+    }
+}
+
+// BASE-16
+void save_real(Turn& turn, Entity& entity, const Save& save) {
+    const EntityHandle handle(entity);
+    const Entity::Phase before = entity.phase;
+    if (before == Entity::Phase::living && turn.keeps(Switch::stay_during_save)) {
+        entity.phase = Entity::Phase::saving;
+    }
+    run_callback(turn, handle.id, callback::on_write_to_db);
+    Entity* saved = turn.find_real(handle);
+    turn.require(saved != nullptr, "BASE-16: an entity is still real after onWriteToDB", handle.id);
+    saved->phase = before;
+    Message write(handle.id, WriteToDb{save, cell_data_of(turn, *saved)});
+    write.effort = save.effort();
+    post_to_base(turn, *saved, std::move(write));
+}
+
 // BASE-21. The ids spread the backups over the period.
 void back_up_if_due(Turn& turn, Entity& entity) {
     const Tick period = turn.settings().backup_period;
@@ -128,6 +154,7 @@ void destroy_real(Turn& turn, Entity& entity) {
     post_to_base(turn, entity, {id, CellEntityLost{cell_data_of(turn, entity)}});
     delete_all_ghosts(turn, entity);
     leave_reals(turn, entity);
+    detach_witness(turn, entity);
     condemn_base_channel(turn, entity);
     report_real_lost(turn, entity, cause::destroy, no_node);
     remove_record(turn, entity);

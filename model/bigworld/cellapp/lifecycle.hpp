@@ -2,7 +2,7 @@
 
 #include <ghostsim/model/bigworld/cellapp/turn.hpp>
 
-// Creating, backing up and destroying a real. All but the backup can run scripts.
+// Creating, backing up, saving and destroying a real. All but the backups can run scripts.
 
 namespace ghostsim::bigworld {
 
@@ -12,6 +12,9 @@ void create_for_manager(Turn& turn, const Creation& creation);
 /// `createEntityNearEntity`, at the nearby entity's real.
 void create_near(Turn& turn, const Entity& near, const Creation& creation);
 
+void back_up(Turn& turn, Entity& entity, Effort effort);
+/// Sends the Base what it needs for that save.
+void save_real(Turn& turn, Entity& entity, const Save& save);
 void back_up_if_due(Turn& turn, Entity& entity);
 
 /// DES-1

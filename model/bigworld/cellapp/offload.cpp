@@ -1,11 +1,15 @@
+#include <ghostsim/model/bigworld/cellapp/aoi.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload_stream.hpp>
+#include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/records.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
@@ -74,11 +78,16 @@ void become_real(Turn& turn, NodeId from, Entity& entity, OffloadContents& conte
     }
     if (contents.is_teleport && !entity.replica.is_volatile &&
         entity.replica.position != unset_position) {
-        ++entity.replica.last_event;  // UPD-4
+        log_position(turn, entity);
     }
     announce_current_cell(turn, entity);
     send_to_base(turn, entity);
     join_reals(turn, entity);
+    entity.unwitnessed_periods = contents.unwitnessed_periods;
+    if (entity.has_witness()) {
+        attach_witness(turn, entity);
+    }
+    resume_ride(turn, entity);
 }
 
 }  // namespace
@@ -105,9 +114,25 @@ void offload(Turn& turn, Entity& entity, NodeId destination) {
     turn.reach(Probe::offload_cancelled);
 }
 
+// FIX-30
+void follow_vehicles(Turn& turn) {
+    for (const auto& [vehicle, id] : std::set(turn.app.passengers)) {
+        Entity* rider = turn.find_real(id);
+        const NodeId host = rider == nullptr
+                                ? no_node
+                                : host_to_follow(turn.app, *rider, turn.self(), turn.settings());
+        if (host != no_node) {
+            turn.reach(Probe::rider_followed);
+            prepare_offload(turn, *rider, host);
+            offload(turn, *rider, host);
+        }
+    }
+}
+
 void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     leave_reals(turn, entity);
     turn.report({.event = Event::reals_leave, .entity = entity.id, .space = entity.space});
+    flush_to_client(turn, entity);
     prepare_base_channel_to_move(turn, entity);
     turn.post(destination, departure_message(turn, entity, near));
     announce_next_real(turn, entity, destination);
@@ -121,6 +146,7 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     entity.next_real_address = turn.keeps(Switch::set_own_next_real) ? destination : no_node;
     report_real_lost(turn, entity, near == no_entity ? cause::offload : cause::teleport,
                      destination);
+    detach_witness(turn, entity);
     entity.real.reset();
     note_real_left(turn, entity.id, destination);
     run_ghost_callback(turn, entity.id, callback::on_left_cell);  // OFF-5

@@ -11,6 +11,8 @@ void prepare_offload(Turn& turn, Entity& entity, NodeId destination);
 
 void offload(Turn& turn, Entity& entity, NodeId destination);
 
+/// Offloads each rider whose vehicle is real elsewhere.
+void follow_vehicles(Turn& turn);
 /// OFF-2 to OFF-5. With a nearby entity, the real leaves in a teleport.
 void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near);
 

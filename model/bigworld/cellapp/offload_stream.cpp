@@ -7,11 +7,12 @@ namespace {
 
 constexpr std::string_view real_marker = "RealProps";
 constexpr char no_witness = '-';
+constexpr char with_witness = 'W';
 constexpr std::size_t usual_size = 200;
 
 /// Holds the place of a field that nothing in the model reads or changes.
 constexpr std::uint8_t unmodelled = 0;
-constexpr std::size_t physics_field_count = 4;
+constexpr std::size_t speed_field_count = 3;
 
 void skip_unmodelled(sim::Reader& reader, std::size_t count) {
     for (; count > 0; --count) {
@@ -51,14 +52,23 @@ Shared<OffloadStream> write_offload_stream(const Entity& entity, bool is_telepor
     write(real_marker);
     real.channel.write_to(write, context);
     write(real.undispatched);
-    write(unmodelled, unmodelled, unmodelled, unmodelled);  // velocity, top speeds, corrections
-    write(unmodelled);                                      // auto-backup policy
+    write(unmodelled, unmodelled, unmodelled);  // velocity, top speeds
+    write(real.corrections);
+    write(unmodelled);  // auto-backup policy
     write(entity.space, is_teleport);
     write(listed_haunts(real, context));
     write(unmodelled, unmodelled);  // controlledBy, load profile
     write(context.keeps(Switch::stream_controllers) ? real.controllers : RealControllers{});
-    write(unmodelled, unmodelled);  // periods without a witness, recording entry
-    write(no_witness);
+    write(real.seat);
+    write(entity.unwitnessed_periods);
+    write(unmodelled);  // recording entry
+    write(real.witness ? with_witness : no_witness);
+    if (real.witness) {
+        // AOI-18
+        const std::vector<EntityCache> none;
+        write(real.witness->radius,
+              context.keeps(Switch::stream_entries) ? real.witness->entries : none);
+    }
     write(unmodelled);  // Base properties for replay
     return stream;
 }
@@ -75,12 +85,19 @@ OffloadContents read_offload_stream(const OffloadStream& stream, const Entity& g
     demand(read.read<std::string>() == real_marker, "the RealProps marker is missing");
     real.channel = Channel::read_from(read, ghost.id, ghost.replica.base, context);
     read(real.undispatched);
-    skip_unmodelled(read, physics_field_count + 1);
+    skip_unmodelled(read, speed_field_count);
+    read(real.corrections);
+    skip_unmodelled(read, 1);
     read(contents.source_space, contents.is_teleport, contents.haunts);
     skip_unmodelled(read, 2);
     read(real.controllers);
-    skip_unmodelled(read, 2);
-    demand(read.read<char>() == no_witness, "the Witness indicator is wrong");
+    read(real.seat, contents.unwitnessed_periods);
+    skip_unmodelled(read, 1);
+    if (const char indicator = read.read<char>(); indicator != no_witness) {
+        demand(indicator == with_witness, "the Witness indicator is wrong");
+        Witness& witness = real.witness.emplace();
+        read(witness.radius, witness.entries);
+    }
     skip_unmodelled(read, 1);
     demand(read.finished(), "bytes are left over");
     return contents;

@@ -12,6 +12,7 @@ struct OffloadContents {
     bool is_teleport = false;
     SpaceId source_space = no_space;
     std::vector<NodeId> haunts;
+    std::uint8_t unwitnessed_periods = never_witnessed;
     /// Without haunts: those are for the new real to take over (OFF-9).
     RealPart real;
 };

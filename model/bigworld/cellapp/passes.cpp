@@ -28,8 +28,11 @@ Survey survey(const Entity& entity, const Cell& cell, NodeId self, const Setting
     Survey result;
 
     // GHOST-3, GHOST-4
-    if (const NodeId home = tree.cell_at(position);
-        home != self && settings.should_offload && is_open_to_entities(cell, home, settings)) {
+    const bool follows_vehicle =
+        entity.is_riding() && settings.keeps(Switch::rider_follows_vehicle);
+    if (const NodeId home = tree.cell_at(position); home != self && !follows_vehicle &&
+                                                    settings.should_offload &&
+                                                    is_open_to_entities(cell, home, settings)) {
         result.destination = home;
     }
 

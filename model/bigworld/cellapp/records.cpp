@@ -1,5 +1,8 @@
+#include <ghostsim/model/bigworld/cellapp/aoi.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/records.hpp>
+#include <ghostsim/model/bigworld/cellapp/replication.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/sim/expect.hpp>
 #include <ghostsim/sim/hash.hpp>
@@ -48,10 +51,15 @@ Entity& add_record(Turn& turn, EntityId id, SpaceId space, Replica replica) {
     entity.incarnation.value = ++turn.app.last_incarnation.value;
     ++turn.app.populations[index_of(space)];
     note_record_added(turn, id);
+    note_vehicle(turn, entity, entity.replica.vehicle);
+    note_appeared(turn, entity);
     return entity;
 }
 
-void remove_record(Turn& turn, const Entity& entity) {
+void remove_record(Turn& turn, Entity& entity) {
+    strand_riders(turn, entity);
+    note_vehicle(turn, entity, no_entity);
+    note_vanished(turn, entity);
     --turn.app.populations[index_of(entity.space)];
     turn.app.entities.erase(EntityId{entity.id});
 }
@@ -83,6 +91,7 @@ void report_real_gained(const Turn& turn, const Entity& entity, std::string_view
     Fact fact = fact_about_real(Event::real_gain, entity, cause, other);
     // A bounced real is back at its old position, which the next version will say.
     fact.state = cause == cause::bounce ? 0 : digest_of(entity.replica);
+    fact.at = known_position(entity);
     turn.report(std::move(fact));
 }
 

@@ -7,7 +7,7 @@
 namespace ghostsim::bigworld {
 
 Entity& add_record(Turn& turn, EntityId id, SpaceId space, Replica replica);
-void remove_record(Turn& turn, const Entity& entity);
+void remove_record(Turn& turn, Entity& entity);
 
 /// Stops the engine if there is none (INV-12).
 Cell& cell_of(const Turn& turn, const Entity& entity);

@@ -1,3 +1,5 @@
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/lists.hpp>
 
@@ -25,7 +27,8 @@ void add_haunt(Turn& turn, Entity& entity, NodeId app) {
 // CRE-1
 void create_ghost_on(Turn& turn, Entity& entity, NodeId app) {
     add_haunt(turn, entity, app);
-    Message message(entity.id, CreateGhost{std::make_shared<Replica>(entity.replica)});
+    Message message(entity.id, CreateGhost{std::make_shared<Replica>(entity.replica),
+                                           entity.unwitnessed_periods});
     message.space = entity.space;
     turn.post(app, std::move(message));
 }
@@ -42,39 +45,50 @@ void delete_all_ghosts(Turn& turn, Entity& entity) {
     }
 }
 
+std::optional<Point> known_position(const Entity& entity) {
+    const Point position = entity.replica.position;
+    return position == unset_position ? std::nullopt : std::optional(position);
+}
+
 Version note_change(const Turn& turn, Entity& entity) {
     const Version version = ++entity.replica.version;
     turn.report({.event = Event::update,
                  .entity = entity.id,
                  .version = version,
-                 .state = digest_of(entity.replica)});
+                 .state = digest_of(entity.replica),
+                 .at = known_position(entity)});
     return version;
 }
 
-void add_history_event(Turn& turn, Entity& entity) {
-    post_to_haunts(turn, entity, GhostHistoryEvent{++entity.replica.last_event});
-}
-
-void set_position(Turn& turn, Entity& entity, Point position) {
+void replicate_position(Turn& turn, Entity& entity, Point position) {
     entity.replica.position = position;
-    entity.replica.last_event += entity.replica.is_volatile ? 0 : 1;  // UPD-4
+    if (!entity.replica.is_volatile) {
+        log_position(turn, entity);
+    }
     post_to_haunts(turn, entity, GhostPositionUpdate{position, note_change(turn, entity)});
 }
 
+void replicate_vehicle(Turn& turn, Entity& entity) {
+    post_to_haunts(turn, entity, GhostPassenger{entity.replica.vehicle, note_change(turn, entity)});
+}
+
 // UPD-2
-void set_property(Turn& turn, Entity& entity, const Property& property) {
-    const Domain domain =
-        turn.settings().spec_of(entity.id).properties[index_of(property.id)].domain;
-    if (!is_ghosted(domain)) {
-        *find_by(entity.real->properties, &Property::id, property.id) = property;
-        return;
+void set_property(Turn& turn, Entity& entity, PropertyId id, const Value& value) {
+    const Domain domain = turn.settings().spec_of(entity.id, id).domain;
+    Property changed = turn.begin_change(entity.id, id, value);
+    if (Property* shared = find_by(entity.replica.properties, &Property::id, id)) {
+        *shared = changed;
+        const Version version = note_change(turn, entity);
+        if (is_seen_by_other_clients(domain)) {
+            shared->stamp = add_history_event(turn, entity, changed);
+        }
+        post_to_haunts(turn, entity, GhostedDataUpdate{*shared, version});
+    } else {
+        *find_by(entity.real->properties, &Property::id, id) = changed;
     }
-    *find_by(entity.replica.properties, &Property::id, property.id) = property;
-    const Version version = note_change(turn, entity);
-    if (is_seen_by_other_clients(domain)) {
-        add_history_event(turn, entity);
+    if (entity.has_witness() && is_seen_by_own_client(domain)) {
+        send_at_once(turn, entity, {entity.id, UpdateEntity{{std::move(changed)}}});
     }
-    post_to_haunts(turn, entity, GhostedDataUpdate{property, version});
 }
 
 void set_volatile(Turn& turn, Entity& entity, bool is_volatile) {
@@ -82,7 +96,8 @@ void set_volatile(Turn& turn, Entity& entity, bool is_volatile) {
         return;
     }
     if (!is_volatile) {
-        add_history_event(turn, entity);  // The last position that was sent may have been inexact.
+        // The last position that was sent may have been inexact.
+        add_history_event(turn, entity, entity.replica.position);
     }
     entity.replica.is_volatile = is_volatile;
     post_to_haunts(turn, entity, GhostVolatileInfo{is_volatile, note_change(turn, entity)});

@@ -17,14 +17,14 @@ void create_ghost_on(Turn& turn, Entity& entity, NodeId app);
 void delete_ghost_on(Turn& turn, Entity& entity, NodeId app);
 void delete_all_ghosts(Turn& turn, Entity& entity);
 
+/// For the facts, which leave out a position that a teleport has yet to set.
+std::optional<Point> known_position(const Entity& entity);
 /// Starts a new version after a change to the replicated state, and tells no ghost.
 Version note_change(const Turn& turn, Entity& entity);
 
-/// UPD-3
-void add_history_event(Turn& turn, Entity& entity);
-
-void set_position(Turn& turn, Entity& entity, Point position);
-void set_property(Turn& turn, Entity& entity, const Property& property);
+void replicate_position(Turn& turn, Entity& entity, Point position);
+void replicate_vehicle(Turn& turn, Entity& entity);
+void set_property(Turn& turn, Entity& entity, PropertyId id, const Value& value);
 void set_volatile(Turn& turn, Entity& entity, bool is_volatile);
 
 /// Creates or updates the controller in that slot, or without a state deletes it.

@@ -1,11 +1,14 @@
-#include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/aoi.hpp>
+#include <ghostsim/model/bigworld/cellapp/calls.hpp>
 #include <ghostsim/model/bigworld/cellapp/controllers.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/movement.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/model/overloaded.hpp>
 
@@ -13,6 +16,8 @@ namespace ghostsim::bigworld {
 namespace {
 
 constexpr std::string_view too_many_controllers = "the entity has absoluteMaxControllers already";
+constexpr std::string_view lacks_witness =
+    "the entity has no Witness, since no client is logged in";
 
 void run_script(Turn& turn, EntityId owner, ScriptId script) {
     turn.run_script(owner, script,
@@ -23,41 +28,6 @@ void run_script(Turn& turn, EntityId owner, ScriptId script) {
 Entity* find_as_real(const Turn& turn, EntityId id, EntityId owner) {
     const bool is_foreign = owner != no_entity && owner != id && id != turn.trusted_entity;
     return is_foreign && turn.settings().treats_others_as_ghosts ? nullptr : turn.find_real(id);
-}
-
-// BASE-8
-Refusal call_base(Turn& turn, const action::Call& call) {
-    if (!turn.settings().spec_of(call.entity).has_base) {
-        return "the entity has no Base";
-    }
-    if (Entity* entity = turn.find_real(call.entity)) {
-        post_to_base(turn, *entity,
-                     {call.entity, CallBaseMethod{turn.begin_call(call, Route::cell_to_base)}});
-    } else {
-        turn.post(turn.settings().base_app,
-                  {call.entity, CallBaseMethod{turn.begin_call(call, Route::app_to_base)}});
-    }
-    return std::nullopt;
-}
-
-// ST-6
-Refusal call_cell(Turn& turn, const action::Call& call, EntityId owner) {
-    const bool holds_mailbox = owner == no_entity && std::holds_alternative<NodeId>(call.from);
-    if (!holds_mailbox && find_as_real(turn, call.entity, owner) != nullptr) {
-        run_method(turn, call.entity, turn.begin_call(call, Route::local));
-        return std::nullopt;
-    }
-    const Entity* copy = turn.find(call.entity);
-    const bool has_ghost = copy != nullptr && !copy->real;
-    const NodeId address =
-        has_ghost ? copy->real_address : turn.stage().hosts[index_of(call.entity)];
-    if (address == no_node) {
-        return "the entity has never had a real, so there is no mailbox to it";
-    }
-    const MethodCall method =
-        turn.begin_call(call, Route::mailbox, has_ghost ? copy->replica.version : no_version);
-    turn.post(address, {call.entity, RunScriptMethod{method}});
-    return std::nullopt;
 }
 
 Refusal check_target(const Turn& turn, const Entity& entity, NodeId app) {
@@ -80,7 +50,7 @@ Refusal act(Turn& turn, Entity& entity, const action::Move& move) {
     std::optional<Walk>& walk = entity.real->controllers.walk;
     if (move.speed == 0) {
         walk.reset();
-        set_position(turn, entity, move.to);
+        reposition(turn, entity, move.to);
     } else if (walk || has_room_for_controller(turn, entity)) {
         walk = Walk{move.to, move.speed};
     } else {
@@ -90,7 +60,10 @@ Refusal act(Turn& turn, Entity& entity, const action::Move& move) {
 }
 
 Refusal act(Turn& turn, Entity& entity, const action::Set& set) {
-    set_property(turn, entity, {set.property, set.value});
+    if (is_on_base(turn.settings().spec_of(entity.id, set.property).domain)) {
+        return "that property lives on the Base, and this script runs on a CellApp";
+    }
+    set_property(turn, entity, set.property, set.value);
     return std::nullopt;
 }
 
@@ -106,6 +79,9 @@ Refusal act(Turn& turn, Entity& entity, const action::Teleport& request) {
 Refusal act(Turn& turn, Entity& entity, const action::Destroy& /*destroy*/) {
     if (entity.phase == Entity::Phase::initialising) {
         return "an entity cannot be destroyed in __init__";
+    }
+    if (entity.phase == Entity::Phase::saving) {
+        return "an entity cannot be destroyed in onWriteToDB";
     }
     destroy_real(turn, entity);
     return std::nullopt;
@@ -134,6 +110,58 @@ Refusal act(Turn& turn, Entity& entity, const action::Controller& controller) {
         return too_many_controllers;
     }
     set_ghost_controller(turn, entity, controller.slot, controller.state);
+    return std::nullopt;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Save& /*save*/) {
+    if (!entity.has_base()) {
+        return "the entity has no Base";
+    }
+    save_real(turn, entity, turn.begin_save(entity.id, Save::Kind::by_real));
+    return std::nullopt;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Backup& /*backup*/) {
+    back_up(turn, entity, Effort::work);
+    return std::nullopt;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Board& order) {
+    return board(turn, entity, order.vehicle);
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Alight& /*order*/) {
+    if (!entity.is_riding()) {
+        return "the entity is on no vehicle";
+    }
+    alight(turn, entity, "its script says so");
+    return std::nullopt;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::SetAoiRadius& set) {
+    if (!entity.has_witness()) {
+        return lacks_witness;
+    }
+    set_aoi_radius(turn, entity, set.radius);
+    return std::nullopt;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Withhold& rule) {
+    return entity.has_witness() ? withhold(turn, entity, rule.other, rule.value) : lacks_witness;
+}
+
+Refusal act(Turn& turn, Entity& entity, const action::Pin& rule) {
+    return entity.has_witness() ? pin(turn, entity, rule.other, rule.value) : lacks_witness;
+}
+
+// AOI-25
+Refusal act(Turn& turn, Entity& entity, const action::MakeNoise& noise) {
+    for (const auto& [id, listener] : turn.app.entities) {
+        if (id != entity.id && listener.space == entity.space &&
+            distance_between(entity.replica.position, listener.replica.position) < noise.range) {
+            turn.notices.push_back({id, callback::on_noise, entity.id});
+        }
+    }
     return std::nullopt;
 }
 
@@ -167,11 +195,21 @@ Refusal act(Turn& turn, Entity& entity, const action::Unghost& order) {
 
 }  // namespace
 
-void run_callback(Turn& turn, EntityId id, std::string_view name) {
+void run_callback(Turn& turn, EntityId id, std::string_view name, EntityId about) {
     if (turn.find_real(id) != nullptr || !turn.settings().enforces_ghost_decorators) {
-        run_ghost_callback(turn, id, name);
+        run_script(turn, id, turn.begin_callback(id, name, about));
     } else {
-        turn.report({.event = Event::callback, .entity = id, .name = name});
+        turn.report({.event = Event::callback, .entity = id, .name = name, .other = about});
+    }
+}
+
+void run_notices(Turn& turn) {
+    while (!turn.notices.empty()) {
+        for (const Turn::Notice& notice : std::exchange(turn.notices, {})) {
+            if (turn.find(notice.entity) != nullptr) {
+                run_callback(turn, notice.entity, notice.callback, notice.about);
+            }
+        }
     }
 }
 
@@ -180,7 +218,7 @@ void run_ghost_callback(Turn& turn, EntityId id, std::string_view name) {
 }
 
 void run_method(Turn& turn, EntityId id, const MethodCall& call) {
-    turn.note_call_runs(id, call);
+    turn.report_call(Event::call_run, id, call);
     run_script(turn, id, call.script);
 }
 
@@ -188,7 +226,10 @@ Refusal perform(Turn& turn, const Action& action, EntityId owner) {
     return std::visit(
         Overloaded{
             [&](const action::Call& call) {
-                return call.to == Half::base ? call_base(turn, call) : call_cell(turn, call, owner);
+                const bool holds_mailbox =
+                    owner == no_entity && std::holds_alternative<NodeId>(call.from);
+                return start_call(turn, call,
+                                  holds_mailbox ? nullptr : find_as_real(turn, call.entity, owner));
             },
             [&](const auto& what) -> Refusal {
                 if constexpr (requires(Entity& entity) { act(turn, entity, what); }) {
@@ -198,7 +239,7 @@ Refusal perform(Turn& turn, const Action& action, EntityId owner) {
                                                    "is a ghost or absent")
                                              : act(turn, *entity, what);
                 } else {
-                    return "only a Base can do that, and this script runs on a CellApp";
+                    return "only a Base or a client can do that, and this script runs on a CellApp";
                 }
             },
         },

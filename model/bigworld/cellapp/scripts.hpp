@@ -7,7 +7,8 @@
 
 namespace ghostsim::bigworld {
 
-void run_callback(Turn& turn, EntityId id, std::string_view name);
+void run_callback(Turn& turn, EntityId id, std::string_view name, EntityId about = no_entity);
+void run_notices(Turn& turn);
 
 /// For the callbacks that are meant for a ghost, and so are marked `callableOnGhost`.
 void run_ghost_callback(Turn& turn, EntityId id, std::string_view name);

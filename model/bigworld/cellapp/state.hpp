@@ -3,11 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include <ghostsim/model/bigworld/cellapp/entity.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghost_buffers.hpp>
 #include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
+#include <ghostsim/model/spatial_index.hpp>
 
 namespace ghostsim::bigworld {
 
@@ -42,6 +45,20 @@ struct Deferred {
     Message message;
 };
 
+/// What a CellApp keeps so that its Witnesses find their entities, and the entities them.
+struct Sightlines {
+    SpatialIndex entities;
+    SpatialIndex viewers;
+    std::set<EntityId> witnesses;
+    /// Those of them that have pinned an entity, which may be anywhere.
+    std::set<EntityId> pinners;
+    /// Of any Witness that was ever here.
+    Distance radius_max = 0;
+    /// The last tick that each peer has completed, and the one for which Witnesses have yet to run.
+    std::map<NodeId, Tick> peer_ticks;
+    std::optional<Tick> owed_tick;
+};
+
 struct CellApp {
     AddressedChannels channels;
     std::map<SpaceId, Cell> cells;
@@ -61,6 +78,9 @@ struct CellApp {
     std::vector<EntityId> unsent;
     std::vector<Deferred> deferred_entity_messages;
     std::vector<Deferred> deferred_input_messages;
+    Sightlines sightlines;
+    /// Each vehicle with each of its riders that has a record here.
+    std::set<std::pair<EntityId, EntityId>> passengers;
     sim::Untracked<std::uint64_t> last_incarnation;
 };
 

@@ -1,16 +1,22 @@
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
+#include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/movement.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload_stream.hpp>
+#include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
+#include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
 
 constexpr Distance coordinate_limit = 1'000'000'000 * metre;
+constexpr std::string_view vehicle_cannot_teleport =
+    "a vehicle with a rider cannot teleport by mailbox";
 
 bool is_valid(Point position) {
     return std::abs(position.x) < coordinate_limit && std::abs(position.z) < coordinate_limit;
@@ -34,26 +40,30 @@ void end_without_real(Turn& turn, EntityHandle handle, const Arrival& arrival) {
     if (Entity* ghost = turn.find(handle);
         ghost != nullptr && ghost->replica.position == unset_position) {
         ghost->replica.position = arrival.near_position;
+        follow_position(turn, *ghost);
     }
 }
 
 // TP-1
 void teleport_locally(Turn& turn, Entity& entity, Point position) {
     const EntityHandle handle(entity);
-    set_position(turn, entity, position);
+    reposition(turn, entity, position);
     run_success_callback(turn, handle.id, no_entity);
     Entity* moved = turn.find_real(handle);
     turn.require(moved != nullptr || turn.keeps(Switch::recheck_after_teleport_success),
                  "TP-1: an entity is still real after a local teleport's onTeleportSuccess",
                  handle.id);
     if (moved != nullptr && moved->replica.is_volatile) {
-        add_history_event(turn, *moved);
+        add_history_event(turn, *moved, moved->replica.position);
     }
 }
 
 // TP-3
 void teleport_by_mailbox(Turn& turn, Entity& entity, EntityId near, NodeId app, Point position) {
     const EntityHandle handle(entity);
+    if (entity.is_riding()) {
+        alight(turn, entity, "it teleports");  // VEH-4
+    }
     if (turn.keeps(Switch::unghost_before_teleport)) {
         delete_all_ghosts(turn, entity);
     }
@@ -71,6 +81,7 @@ void teleport_by_mailbox(Turn& turn, Entity& entity, EntityId near, NodeId app, 
     }
     if (Entity* remnant = turn.find(handle)) {
         remnant->replica.position = old_position;
+        follow_position(turn, *remnant);
     }
 }
 
@@ -90,8 +101,9 @@ void close_teleport(Turn& turn, EntityHandle handle, const Arrival& arrival) {
             set_position(turn, *entity, arrival.near_position);
         }
         if (entity->replica.is_volatile) {
-            add_history_event(turn, *entity);
+            add_history_event(turn, *entity, entity->replica.position);
         }
+        correct_client(turn, *entity);  // AOI-20
     } else if (turn.keeps(Switch::recheck_after_teleport_success)) {
         end_without_real(turn, handle, arrival);
     } else {
@@ -121,6 +133,12 @@ Refusal teleport(Turn& turn, Entity& entity, const action::Teleport& request) {
         turn.keeps(Switch::refuse_teleport_in_destroy)) {
         return "an entity cannot teleport in onDestroy";
     }
+    if (entity.phase == Entity::Phase::saving) {
+        return "an entity cannot teleport in onWriteToDB";
+    }
+    if (has_riders(turn.app, entity.id)) {
+        return vehicle_cannot_teleport;
+    }
     const NodeId app =
         request.app == no_node ? turn.stage().hosts[index_of(request.near)] : request.app;
     if (app == no_node) {
@@ -134,7 +152,10 @@ Refusal teleport(Turn& turn, Entity& entity, const action::Teleport& request) {
 void on_teleport_request(Turn& turn, Entity& entity, const Teleport& request) {
     const EntityHandle handle(entity);
     run_callback(turn, handle.id, callback::on_teleport);
-    if (Entity* traveller = turn.find_real(handle)) {
+    if (has_riders(turn.app, handle.id)) {
+        turn.report(
+            {.event = Event::script_error, .entity = handle.id, .name = vehicle_cannot_teleport});
+    } else if (Entity* traveller = turn.find_real(handle)) {
         teleport_by_mailbox(turn, *traveller, request.near, request.app, unset_position);
     }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include <ghostsim/model/bigworld/cellapp/state.hpp>
 
@@ -37,6 +39,14 @@ public:
     /// The nearby entity that a running `onTeleportSuccess` was handed, and may treat as a real
     /// (CB-3).
     EntityId trusted_entity = no_entity;
+
+    struct Notice {
+        EntityId entity;
+        std::string_view callback;
+        EntityId about = no_entity;
+    };
+    /// Callbacks about who sees whom. They wait until what set them off is done (CB-1).
+    std::vector<Notice> notices;
 
 private:
     template <class Key, class Mapped>

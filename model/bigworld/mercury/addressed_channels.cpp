@@ -50,9 +50,9 @@ void AddressedChannels::flush_regular(const Context& context) {
 }
 
 void AddressedChannels::finish_tick(const std::vector<NodeId>& peers, const Context& context) {
+    const OnRemoteTickComplete report{context.settings().has_clients ? context.game_time() : 0};
     for (const NodeId peer : peers) {
-        channel_to(peer, context)
-            .add({no_space, OnRemoteTickComplete{}, Effort::housekeeping}, context);
+        channel_to(peer, context).add({no_space, report, Effort::housekeeping}, context);
     }
     for (Channel& channel : channels_) {
         if (channel.is_regular()) {

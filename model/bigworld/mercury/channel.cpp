@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t packet_size_max = 1472;
 constexpr Duration resend_period = 1s;
 constexpr Sequence addressed_window = 4096;
+constexpr Sequence external_window = 256;
 constexpr Sequence addressed_overflow = 8192;
 constexpr Sequence indexed_overflow = 4096;
 
@@ -24,7 +25,9 @@ Shared<Messages> share(Iterator first, Iterator last) {
         return nullptr;
     }
     // Most bundles are only this, so they share one copy that nobody owns or counts.
-    if (std::next(first) == last && first->template is<OnRemoteTickComplete>()) {
+    const auto* lone =
+        std::next(first) == last ? std::get_if<OnRemoteTickComplete>(&first->body) : nullptr;
+    if (lone != nullptr && lone->tick == 0) {
         static const Messages heartbeat{{no_space, OnRemoteTickComplete{}, Effort::housekeeping}};
         return {Shared<Messages>(), &heartbeat};
     }
@@ -47,6 +50,9 @@ Channel::Channel(Kind kind, NodeId peer, EntityId entity, Sequence version)
       buffer_capacity_(window()) {}
 
 Sequence Channel::window() const {
+    if (kind_ == Kind::external) {
+        return external_window;
+    }
     return is_indexed() ? base_channel_window : addressed_window;
 }
 
@@ -60,14 +66,16 @@ void Channel::send(const Context& context) {
         return;
     }
     resend_lost(context);
-    if (!bundle_.empty()) {
+    if (kind_ == Kind::external) {
+        send_external(context);
+    } else if (!bundle_.empty()) {
         send_bundle(context);
     }
     if (owes_ack_) {
         context.transmit(peer_, blank_packet(), Effort::housekeeping);
     }
     is_urgent_ = false;
-    if (!is_regular() && !unacked_.empty()) {
+    if (!is_regular() && kind_ != Kind::external && !unacked_.empty()) {
         context.arm_periodic(Timer::resend, resend_period);
     }
 }
@@ -122,6 +130,26 @@ void Channel::send_bundle(const Context& context) {
     last_activity_ = context.now();
 }
 
+// CHAN-11. What is unreliable goes in a packet of its own, which has no number and is sent once.
+void Channel::send_external(const Context& context) {
+    const auto unreliable =
+        std::ranges::stable_partition(bundle_, &Message::is_reliable_for_client);
+    Shared<Messages> loose = share(unreliable.begin(), unreliable.end());
+    bundle_.erase(unreliable.begin(), unreliable.end());
+    if (!bundle_.empty()) {
+        send_bundle(context);
+    }
+    if (loose) {
+        Packet packet = blank_packet();
+        for (const Message& message : *loose) {
+            packet.carried |= sim::MessageKinds{1} << message.body.index();
+            packet.size += static_cast<std::uint32_t>(message.wire_size());
+        }
+        packet.messages = std::move(loose);
+        context.transmit(peer_, std::move(packet), Effort::housekeeping);
+    }
+}
+
 // CHAN-9
 void Channel::enqueue(Packet packet, const Context& context) {
     const Sequence number = std::exchange(next_number_, wrap(next_number_ + 1));
@@ -156,7 +184,11 @@ void Channel::transmit(Unacked& unacked, const Context& context) const {
 
 // CHAN-8
 void Channel::resend_lost(const Context& context) {
-    const Duration patience = std::max(2 * round_trip_, resend_period);
+    // FIX-28. A client sends no input until it has a cell player, so no gap may ever show.
+    const bool times_out =
+        !is_paced_ || (kind_ == Kind::base_end && context.keeps(Switch::proxy_resends_in_time));
+    const Duration patience =
+        times_out ? std::max(2 * round_trip_, resend_period) : Duration::max();
     Sequence resends_left = window() / 8;
     for (Unacked& unacked : unacked_) {
         if (resends_left == 0 || !is_transmitted(unacked)) {
@@ -253,7 +285,9 @@ void Channel::follow_source(const Packet& packet, NodeId source, const Context& 
         return;
     }
     version_ = packet.version;
-    peer_ = source;
+    if (context.keeps(Switch::switch_on_arrival)) {
+        peer_ = source;
+    }
 }
 
 void Channel::buffer_early(const Packet& packet, Sequence number, Released& released,
@@ -301,7 +335,9 @@ void Channel::release(const Packet& packet, Released& released, const Context& c
 // The open bundle survives, as it does in the engine.
 void Channel::reset() {
     Messages unsent = std::move(bundle_);
+    const bool is_paced = is_paced_;
     *this = Channel(kind_, no_node, entity_, wrap(version_ + 1));
+    is_paced_ = is_paced;
     bundle_ = std::move(unsent);
 }
 

@@ -35,6 +35,8 @@ public:
         real_end,
         /// The end that a destroyed real has left behind (CHAN-16).
         condemned,
+        /// Between a Proxy and its client. Its version numbers the connection.
+        external,
     };
 
     /// Whole bundles that are now in order, to be dispatched by the caller.
@@ -55,7 +57,14 @@ public:
     [[nodiscard]] bool is_urgent() const { return is_urgent_; }
 
     void aim_at(NodeId peer) { peer_ = peer; }
-    void condemn() { kind_ = Kind::condemned; }
+    void condemn() {
+        kind_ = Kind::condemned;
+        is_paced_ = false;
+    }
+    /// A player's Base channel has traffic each tick. Acks wait for that, and only a gap in them
+    /// shows a loss (CHAN-2).
+    void set_paced(bool is_paced) { is_paced_ = is_paced; }
+    [[nodiscard]] bool is_paced() const { return is_paced_; }
 
     /// Writes to the open bundle, and sends nothing (CHAN-3).
     void add(Message message, const Context& context);
@@ -86,7 +95,7 @@ public:
                         self.bundle_, self.next_number_, self.next_to_transmit_, self.unacked_,
                         self.highest_ack_, self.round_trip_, self.expected_, self.buffered_,
                         self.buffer_capacity_, self.partial_, self.owes_ack_, self.single_acks_,
-                        self.is_urgent_, self.last_activity_);
+                        self.is_urgent_, self.is_paced_, self.last_activity_);
     }
 
     struct Unacked {
@@ -107,6 +116,7 @@ private:
 
     Packet blank_packet();
     void send_bundle(const Context& context);
+    void send_external(const Context& context);
     void enqueue(Packet packet, const Context& context);
     void transmit(Unacked& unacked, const Context& context) const;
     void transmit_next(const Context& context);
@@ -142,6 +152,7 @@ private:
     bool owes_ack_ = false;
     std::vector<Sequence> single_acks_;
     bool is_urgent_ = false;
+    bool is_paced_ = false;
     /// The last receive or first-time send (CHAN-16).
     Time last_activity_{};
 };

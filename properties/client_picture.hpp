@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include <ghostsim/properties/census.hpp>
+#include <ghostsim/properties/event_set.hpp>
+#include <ghostsim/properties/report.hpp>
+#include <ghostsim/properties/terms.hpp>
+
+namespace ghostsim::properties {
+
+/// What one client holds, and what its Witness was told, according to the facts.
+struct ClientPicture {
+    struct Value {
+        std::string_view name;
+        std::uint64_t state = 0;
+    };
+    struct Held {
+        bool is_created = false;
+        std::optional<Point> at;
+        std::vector<Value> values;
+        std::uint64_t last_call = 0;
+    };
+
+    /// No node while it is logged out.
+    NodeId client = no_node;
+    /// From `view.enter` to `view.leave`; the player's own from login to logout.
+    std::map<EntityId, Held> held;
+    /// While the real has a Witness.
+    std::optional<Distance> radius;
+    /// The `flags` of each `witness.rule` that still holds.
+    std::map<EntityId, std::string_view> rules;
+    /// The last `witness.update`, if it spent two budgets.
+    std::uint64_t lavish_update = 0;
+};
+
+/// What a client may have missed for good in the original design, and what it can be expected to
+/// see.
+struct ViewTerms {
+    Terms terms;
+    /// Unless passes offload, a Witness may stand too far outside its cell for the ghosts there.
+    bool offloads = true;
+    /// Those whose history was trimmed, or that were created again.
+    std::set<EntityId> with_gaps;
+};
+
+/// The at-rest clauses of client-view.
+void check_pictures(const std::map<EntityId, ClientPicture>& pictures, const ViewTerms& terms,
+                    Time now, const Census& census, const Report& report);
+
+}  // namespace ghostsim::properties

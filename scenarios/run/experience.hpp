@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <ghostsim/model/entity_view.hpp>
+#include <ghostsim/model/fact.hpp>
+#include <ghostsim/scenarios/felt.hpp>
+#include <ghostsim/scenarios/run/true_ranges.hpp>
+
+namespace ghostsim::scenarios {
+
+/// Works out what the players feel, as a run's facts go by.
+class Experience {
+public:
+    /// The world must outlive it.
+    explicit Experience(const WorldSpec& world);
+
+    void on(const Fact& fact);
+    /// Forgets what set-up has cost.
+    void begin(Time now, std::span<const EntityView> entities);
+    [[nodiscard]] Felt felt(Time now, std::span<const EntityView> entities) const;
+
+private:
+    /// One client and one entity that is in its range, or that it has created.
+    struct Sighting {
+        bool is_in_range = false;
+        bool is_withheld = false;
+        bool is_created = false;
+        /// When it came into range, while it has yet to appear.
+        std::optional<Time> awaited_since;
+        std::uint64_t last_call = 0;
+        std::map<std::string_view, std::int64_t> versions;
+    };
+    struct Input {
+        std::uint64_t id = 0;
+        Time sent{};
+    };
+    struct Player {
+        std::map<EntityId, Sighting> sightings;
+        /// Those that have had no effect yet, oldest first.
+        std::vector<Input> inputs;
+        std::uint64_t bytes_before = 0;
+    };
+
+    void on_real(const Fact& fact);
+    void on_view(const Fact& fact);
+    void on_input(const Fact& fact);
+    void on_ranges(const std::vector<TrueRanges::Change>& changes, Time now);
+
+    TrueRanges ranges_;
+    /// Those with a client.
+    std::map<EntityId, Player> players_;
+    /// By EntityId: when its last move began, and when it ended, if it has.
+    std::vector<std::pair<Time, Time>> moves_;
+    Time start_{};
+    Felt felt_;
+};
+
+}  // namespace ghostsim::scenarios
