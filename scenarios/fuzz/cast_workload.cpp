@@ -38,7 +38,7 @@ void CastWorkload::offer_moves(Mix& mix) {
         mix.offer(40, 2, [this] { flit(); });
         mix.offer(40, 2, [this] { call_from_client(); });
         mix.offer(40, 2, [this] { add(actions_.relayed_call(draft_->any_entity())); });
-        mix.offer(35, 2, [this] { add(actions_.aoi_rule(player())); });
+        mix.offer(50, 3, [this] { add(actions_.aoi_rule(player())); });
         mix.offer(20, 1, [this] { trim_history(); });
     }
     if (std::ranges::any_of(entities, persists)) {

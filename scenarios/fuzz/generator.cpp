@@ -77,9 +77,10 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
         world.config = random_config(dice);
         add_random_options(world.config, cast, dice);
     }
-    world.placement = dice.chance(recipe.manner == Manner::prioritised ? 75 : 45)
-                          ? Placement::manual
-                          : Placement::automatic;
+    world.placement =
+        dice.chance(recipe.manner == Manner::prioritised && !cast.has_players ? 75 : 45)
+            ? Placement::manual
+            : Placement::automatic;
     add_random_entities(world, cast.has_players || cast.has_vehicles ? 2 : 1, dice);
     add_cast(world, cast, dice);
     set_random_network(scenario, dice);

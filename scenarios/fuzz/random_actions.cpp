@@ -206,8 +206,8 @@ Action RandomActions::relayed_call(EntityId entity) {
 Action RandomActions::aoi_rule(EntityId player) {
     switch (dice_->below(3)) {
         case 0:
-            return action::SetAoiRadius{player,
-                                        dice_->pick(std::array{0, 10, 40, 200, 600}) * metre};
+            return action::SetAoiRadius{
+                player, dice_->pick(std::array{0, 10, 40, 200, 600, 600, 600}) * metre};
         case 1:
             return action::Withhold{player, draft_->any_entity(), chance(60)};
         default:

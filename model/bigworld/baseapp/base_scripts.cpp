@@ -24,10 +24,7 @@ Route route_to_cell(Party to) {
     if (to == Party::cell) {
         return Route::base_to_cell;
     }
-    if (to == Party::base) {
-        return Route::via_cell;
-    }
-    return to == Party::client ? Route::via_to_client : Route::broadcast;
+    return to == Party::base ? Route::via_cell : Route::via_to_client;
 }
 
 // What a Base can do, one overload for each action.

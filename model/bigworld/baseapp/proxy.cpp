@@ -230,7 +230,9 @@ void log_client_off(const BaseTurn& turn) {
     }
     send_logged_off(turn, *proxy.client);
     base.channel.set_paced(false);
-    if (proxy.cell_has_witness && base.has_cell() && !base.is_destroy_pending) {
+    // FIX-33. The request will never be answered, which keeps the old output from the next client.
+    const bool tells_real = !base.is_destroy_pending || turn.keeps(Switch::disable_doomed_witness);
+    if (proxy.cell_has_witness && base.has_cell() && tells_real) {
         enable_witness(turn, false);
     }
     if (base.has_cell()) {

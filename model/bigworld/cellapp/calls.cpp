@@ -37,7 +37,7 @@ Route route_through_cell(Party to, bool is_local) {
         case Party::client:
             return is_local ? Route::cell_to_client : Route::via_to_client;
         default:
-            return Route::broadcast;
+            return is_local ? Route::broadcast : Route::via_to_client;
     }
 }
 
@@ -54,6 +54,18 @@ Refusal call_by_mailbox(Turn& turn, const action::Call& call) {
                                               has_ghost ? copy->replica.version : no_version);
     turn.post(address, carrier_of(call.entity, method, Party::cell));
     return std::nullopt;
+}
+
+// AOI-10. One that was passed on is the real's own call from here, so that ids rise with events.
+void broadcast(Turn& turn, Entity& entity, MethodCall call) {
+    if (std::exchange(call.route, Route::broadcast) != Route::broadcast) {
+        call.id = ++turn.stage().last_call_id;
+        turn.report_call(Event::call_send, entity.id, call);
+    }
+    add_history_event(turn, entity, call);
+    if (call.to == Party::all_clients) {
+        send_at_once(turn, entity, carrier_of(entity.id, call, Party::client));
+    }
 }
 
 // BASE-11
@@ -82,13 +94,10 @@ Refusal start_call(Turn& turn, const action::Call& call, Entity* as_real) {
 void receive_call(Turn& turn, Entity& entity, const MethodCall& call) {
     if (call.to == Party::base) {
         post_to_base(turn, entity, carrier_of(entity.id, call, Party::base));
-    } else if (call.to != Party::cell) {
-        if (is_broadcast(call.to)) {
-            add_history_event(turn, entity, call);
-        }
-        if (call.to != Party::other_clients) {
-            send_at_once(turn, entity, carrier_of(entity.id, call, Party::client));
-        }
+    } else if (call.to == Party::client) {
+        send_at_once(turn, entity, carrier_of(entity.id, call, Party::client));
+    } else if (is_broadcast(call.to)) {
+        broadcast(turn, entity, call);
     } else if (admits_caller(turn, entity, call)) {
         run_method(turn, entity.id, call);
     } else {
