@@ -64,9 +64,13 @@ Json entity_json(const EntityView& entity, EntityId id, const WorldSpec& world) 
                 {"space", name_or_null(entity.space, no_space, names)},
                 {"at", point_json(entity.at)},
                 {"base_route", name_or_null(entity.base_route, no_node, names)},
-                {"properties", values_json(entity.properties, spec)},
-                {"rides", name_or_null(entity.rides, no_entity, names)},
-                {"saved", entity.saved ? values_json(*entity.saved, spec) : Json()}};
+                {"properties", values_json(entity.properties, spec)}};
+    if (entity.rides != no_entity) {
+        result["rides"] = names.of(entity.rides);
+    }
+    if (entity.saved) {
+        result["saved"] = values_json(*entity.saved, spec);
+    }
     if (spec.has_client()) {
         add_view(result, entity, id, world);
     }

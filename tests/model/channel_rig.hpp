@@ -139,7 +139,7 @@ public:
 private:
     void on(const Fact& fact) override { ++fact_counts_[index_of(fact.event)]; }
 
-    WorldSpec spec_{.names = {.nodes = {"base", "A", "B", "C", "cellappmgr"}}};
+    WorldSpec spec_{.names = {.nodes = {"base", "c1", "c2", "c3", "cellappmgr", "db"}}};
     std::array<std::size_t, event_count> fact_counts_{};
     sim::World<Ends> world_;
 };

@@ -25,13 +25,25 @@ Entity rich_entity(Rig& rig) {
             .space = SpaceId{4},
             .replica = {.position = {777, 888}, .base = base, .properties = {{{}, "ghosted"}}},
             .real = RealPart{
-                .properties = {{PropertyId{3}, "gold"}, {PropertyId{6}, "key"}},
+                .properties = {{PropertyId{3}, "gold", 4}, {PropertyId{6}, "key"}},
                 .controllers = {.last_id = 9,
                                 .timers = {{.id = 8, .due = 50, .interval = 10}},
                                 .walk = Walk{.target = {200, -1}, .speed = 7}},
                 .haunts = {{app_c, 11}, {app_b, 12}},
                 .channel = *rig.at(app_a).channel,
                 .undispatched = {Message(player, DestroyEntity{})},
+                .witness = Witness{.radius = 30,
+                                   .entries = {{.id = EntityId{7},
+                                                .handshake = EntityCache::Handshake::done,
+                                                .is_in_range = true,
+                                                .priority = 3,
+                                                .cursor = 6,
+                                                .vehicle = EntityId{8},
+                                                .level_cursors = {-1},
+                                                .level = 1}},
+                                   .deficit = 99},
+                .corrections = 2,
+                .seat = {1, -2},
             }};
 }
 
@@ -39,40 +51,40 @@ Entity rich_entity(Rig& rig) {
 Bytes golden_stream() {
     const Bytes no_space_id = raw({0xff, 0xff, 0xff, 0xff, 0x0f});
     Bytes bytes;
-    bytes += raw({5});                // id
-    bytes += raw({0});                // teleportFailure
-    bytes += raw({2});                // two private properties:
-    bytes += raw({3, 4}) + "gold";    //   id, length, value
-    bytes += raw({6, 3}) + "key";     //   id, length, value
-    bytes += raw({9}) + "RealProps";  // marker
+    bytes += raw({5});                            // id
+    bytes += raw({0});                            // teleportFailure
+    bytes += raw({2});                            // two private properties:
+    bytes += raw({3, 4}) + "gold" + raw({4, 0});  //   id, length, value, revision, stamp
+    bytes += raw({6, 3}) + "key" + raw({0, 0});   //   the same
+    bytes += raw({9}) + "RealProps";              // marker
 
-    bytes += raw({3, 2});                    // Base channel: version + 1, creation version
-    bytes += raw({1, 1});                    // next number to transmit, and to use
-    bytes += raw({1});                       // one unacked packet:
-    bytes += raw({5, 2, 1, 0});              //   channel, version, number 0
-    bytes += raw({1, 0});                    //   cumulative ack, no single acks
-    bytes += raw({1, 1, 23});                //   a whole bundle, its size
-    bytes += raw({0, 0x80, 0x01});           //   work, carrying message kind 7
-    bytes += raw({1, 1});                    //   one message:
-    bytes += raw({5}) + no_space_id;         //     entity, space
-    bytes += raw({7, 0, 3}) + "xxx";         //     ghostedDataUpdate of property 0
-    bytes += raw({42, 0});                   //     version 21, work
-    bytes += raw({0, 0});                    //   mark, resend count
-    bytes += raw({0xff, 0xff, 0xff, 0x7f});  // highest ack: the number before 0
-    bytes += raw({1});                       // next expected number
-    bytes += raw({0x80, 0x04});              // receive buffer of 512
-    bytes += raw({1});                       // one buffered packet:
-    bytes += raw({5, 2, 1, 2});              //   channel, version, number 2
-    bytes += raw({0, 0, 1, 1, 0, 0, 0});     //   acks, a whole bundle, size, work, kinds
-    bytes += raw({1, 1});                    //   one message:
-    bytes += raw({5}) + no_space_id;         //     entity, space
-    bytes += raw({7, 0, 0, 4, 0});           //     an empty ghostedDataUpdate of version 2, work
-    bytes += raw({0});                       // no partial bundle
-    bytes += raw({1});                       // one undispatched message (FIX-5):
-    bytes += raw({5}) + no_space_id;         //   entity, space
-    bytes += raw({15, 0});                   //   destroyEntity, work
+    bytes += raw({3, 2});                           // Base channel: version + 1, creation version
+    bytes += raw({1, 1});                           // next number to transmit, and to use
+    bytes += raw({1});                              // one unacked packet:
+    bytes += raw({5, 2, 1, 0});                     //   channel, version, number 0
+    bytes += raw({1, 0});                           //   cumulative ack, no single acks
+    bytes += raw({1, 1, 23});                       //   a whole bundle, its size
+    bytes += raw({0, 0x80, 0x01, 0});               //   work, carrying message kind 7
+    bytes += raw({1, 1});                           //   one message:
+    bytes += raw({5}) + no_space_id;                //     entity, space
+    bytes += raw({7, 0, 3}) + "xxx" + raw({0, 0});  //     ghostedDataUpdate of property 0
+    bytes += raw({42, 0});                          //     version 21, work
+    bytes += raw({0, 0});                           //   mark, resend count
+    bytes += raw({0xff, 0xff, 0xff, 0x7f});         // highest ack: the number before 0
+    bytes += raw({1});                              // next expected number
+    bytes += raw({0x80, 0x04});                     // receive buffer of 512
+    bytes += raw({1});                              // one buffered packet:
+    bytes += raw({5, 2, 1, 2});                     //   channel, version, number 2
+    bytes += raw({0, 0, 1, 1, 0, 0, 0, 0});         //   acks, a whole bundle, size, work, kinds
+    bytes += raw({1, 1});                           //   one message:
+    bytes += raw({5}) + no_space_id;                //     entity, space
+    bytes += raw({7, 0, 0, 0, 0, 4, 0});  //     an empty ghostedDataUpdate of version 2, work
+    bytes += raw({0});                    // no partial bundle
+    bytes += raw({1});                    // one undispatched message (FIX-5):
+    bytes += raw({5}) + no_space_id;      //   entity, space
+    bytes += raw({26, 0});                //   destroyEntity, work
 
-    bytes += raw({0, 0, 0, 0});               // velocity, topSpeed, topSpeedY, physics corrections
+    bytes += raw({0, 0, 0, 2});               // velocity, topSpeed, topSpeedY, physics corrections
     bytes += raw({0});                        // auto-backup policy
     bytes += raw({4});                        // source space
     bytes += raw({1});                        // isTeleport
@@ -81,9 +93,13 @@ Bytes golden_stream() {
     bytes += raw({9});                        // controllers: the last id
     bytes += raw({1, 8, 100, 20});            //   one timer: id, due, interval
     bytes += raw({1, 0x90, 0x03, 1, 14, 0});  //   a walk: x, z, speed, no wandering
-    bytes += raw({0, 0});                     // periods without a witness, recording entry
-    bytes += "-";                             // no Witness
-    bytes += raw({0});                        // Base properties for replay
+    bytes += raw({2, 3});                     // a rider's seat
+    bytes += raw({3, 0});                     // periods without a witness, recording entry
+    bytes += "W" + raw({60, 1});              // a Witness: radius, one entry, and no deficit:
+    bytes += raw({7, 3, 1, 0, 0, 0});  //   id, created, in range, not pinned, withheld or aliased
+    bytes += raw({6, 0, 12, 8});       //   priority, last rise, cursor, vehicle
+    bytes += raw({1, 1, 1});           //   one finer level, never held; the level
+    bytes += raw({0});                 // Base properties for replay
     return bytes;
 }
 
@@ -121,6 +137,9 @@ TEST_CASE("the golden stream reads back as the real that wrote it") {
     const RealPart& real = contents.real;
     CHECK(sim::serialise(real.properties) == sim::serialise(entity.real->properties));
     CHECK(sim::serialise(real.controllers) == sim::serialise(entity.real->controllers));
+    CHECK(sim::serialise(real.witness->entries) == sim::serialise(entity.real->witness->entries));
+    CHECK(real.witness->deficit == 0);
+    CHECK(real.corrections == 2);
     REQUIRE(real.undispatched.size() == 1);
     CHECK(real.undispatched.front().is<DestroyEntity>());
     CHECK(real.channel.version() == 3);
@@ -163,7 +182,7 @@ TEST_CASE("a damaged stream is refused") {
     CHECK(complaint_about(damaged_at(0)) == "the stream is another entity's");
     CHECK(complaint_about(damaged_at(whole.bytes.find("Props"))) ==
           "the RealProps marker is missing");
-    CHECK(complaint_about(damaged_at(whole.bytes.rfind('-'))) == "the Witness indicator is wrong");
+    CHECK(complaint_about(damaged_at(whole.bytes.rfind('W'))) == "the Witness indicator is wrong");
     CHECK(complaint_about(whole.bytes + "?") == "bytes are left over");
     for (std::size_t size = 0; size < whole.bytes.size(); ++size) {
         CHECK(complaint_about(whole.bytes.substr(0, size)) == "the stream ends early");

@@ -135,7 +135,7 @@ TEST_CASE("cell-deletion: no real waits in a stored onload") {
 
 TEST_CASE("cell-deletion: a removed or retired cell goes in the end") {
     const Placement placement = GENERATE(Placement::automatic, Placement::manual);
-    Story story("B cell.add space=world", placement);
+    Story story("B cell.add space=world", {placement});
     passes(story.with("rest"));
     fails(story.with("B cell.retire space=world; rest"), deletion, "was retired at 0.002 s");
     fails(story.with("B cell.remove space=world; rest"), deletion, "since it is empty");

@@ -32,6 +32,20 @@ Id id_of(std::vector<std::string>& names, std::string_view name) {
     return id_at<Id>(index);
 }
 
+void set_measure(Fact& fact, std::string_view key, std::string_view value) {
+    const std::vector<std::string_view> parts = split(value, ",");
+    const auto number = [&](std::size_t index) { return std::stoi(std::string(parts.at(index))); };
+    if (key == "at") {
+        fact.at = Point{number(0) * metre, number(1) * metre};
+    } else if (key == "range") {
+        fact.range = number(0) * metre;
+    } else if (key == "persistent") {
+        fact.is_persistent = number(0) != 0;
+    } else {
+        (key == "bytes" ? fact.bytes : fact.budget) = number(0);
+    }
+}
+
 void set_field(Fact& fact, std::string_view key, std::string_view value, Names& names) {
     const auto number = [&] { return std::stoll(std::string(value)); };
     if (key == "t") {
@@ -44,8 +58,10 @@ void set_field(Fact& fact, std::string_view key, std::string_view value, Names& 
         fact.entity = id_of<EntityId>(names.entities, value);
     } else if (key == "space") {
         fact.space = id_of<SpaceId>(names.spaces, value);
-    } else if (key == "route") {
+    } else if (key == info_of(fact.event).route_key) {
         fact.route = value;
+    } else if (key == info_of(fact.event).entity_key) {
+        fact.other = id_of<EntityId>(names.entities, value);
     } else if (key == "id") {
         fact.id = number();
     } else if (key == "version") {
@@ -60,8 +76,10 @@ void set_field(Fact& fact, std::string_view key, std::string_view value, Names& 
         for (const std::string_view node : split(value, ",")) {
             fact.awaiting.push_back(id_of<NodeId>(names.nodes, node));
         }
-    } else {
+    } else if (key == info_of(fact.event).peer_key) {
         fact.peer = id_of<NodeId>(names.nodes, value);
+    } else {
+        set_measure(fact, key, value);
     }
 }
 

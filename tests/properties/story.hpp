@@ -12,7 +12,7 @@ namespace ghostsim::tests {
 
 /// Facts told to a judge, one to a line or between semicolons: "NODE EVENT [NAME] key=value ...",
 /// or only "EVENT" if it has no node. The entity is hero unless `entity=` says otherwise, and time
-/// rises by a millisecond with each fact unless `t=` gives it in milliseconds.
+/// rises by a millisecond with each fact unless `t=` gives it in milliseconds. A point is "x,z".
 class Story {
 public:
     explicit Story(std::string_view facts = "", properties::Terms terms = {});

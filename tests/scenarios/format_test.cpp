@@ -77,9 +77,10 @@ TEST_CASE("no object ignores a key") {
 TEST_CASE("settings and the world load in the model's units, sorted by name") {
     const Scenario scenario = parse(every_key());
     const WorldSpec& world = scenario.world;
-    CHECK(world.names.nodes ==
-          std::vector<std::string>{"A", "B", "base", "cellappmgr", "spare", "Жук"});
-    CHECK(world.apps == std::vector{NodeId{0}, NodeId{1}, NodeId{4}, NodeId{5}});
+    CHECK(world.names.nodes == std::vector<std::string>{"A", "B", "base", "cellappmgr",
+                                                        "client:hero", "client:walker31",
+                                                        "client:勇者", "db", "spare", "Жук"});
+    CHECK(world.apps == std::vector{NodeId{0}, NodeId{1}, NodeId{8}, NodeId{9}});
     CHECK(world.config == Config{{"gameUpdateHertz", 20},
                                  {"cellApp/ghostDistance", 62'500},
                                  {"cellApp/backupPeriod", 120'000'000},
@@ -92,7 +93,7 @@ TEST_CASE("settings and the world load in the model's units, sorted by name") {
     CHECK(scenario.network.overrides.at(0).quality ==
           sim::LinkQuality{2s, 2s, {}, sim::percent(5), sim::percent(100)});
     CHECK(world.spaces.at(0).cells.at(0) ==
-          CellSpec{NodeId{5}, {{-10'001, -10'000}, {10'000, 10'000}}});
+          CellSpec{NodeId{9}, {{-10'001, -10'000}, {10'000, 10'000}}});
     CHECK(world.entities.at(0).at == Point{1, -250});
 
     const std::vector<PropertySpec>& properties = world.entities.at(1).properties;
@@ -118,7 +119,7 @@ TEST_CASE("steps load with their names resolved") {
     CHECK(scenario.steps.at(20).is_optional);
     CHECK(action_at<action::MoveBorder>(scenario, 23).to.axis == Axis::x);
     CHECK(action_at<action::MoveBorder>(scenario, 23).edge == Side::high);
-    CHECK(step_at<sim::PacketFault>(scenario, 32).messages == 0b10001);
+    CHECK((step_at<sim::PacketFault>(scenario, 32).messages == 0b10001));
     CHECK(step_at<sim::PacketFault>(scenario, 32).count == sim::PacketFault::all);
     CHECK(step_at<sim::PacketFault>(scenario, 33).kind == sim::PacketFault::Kind::duplicate);
     CHECK(scenario.protocol->timers[step_at<step::Fire>(scenario, 38).timer] == "flush");
@@ -156,6 +157,19 @@ TEST_CASE("short forms mean the same as long ones") {
                   {"partition": {"between": [["A"], ["B"]]}},
                   {"remove_cell": {"space": "w", "app": "D"}},
                   {"assert": {"real": {"e": "A"}, "ghosts": {"e": ["B", "C"]}}}]})"));
+}
+
+TEST_CASE("a type, a vehicle and a login fill in what an entity leaves out") {
+    const std::string world = R"({"spaces": {"w": {"grid": [1, 1], "size": [9, 9]}},)";
+    CHECK(tidy(world + R"("types": {"Orc": {"volatile": false, "methods": {"f": {"exposed": true}},
+            "properties": {"hp": {"value": 1, "flags": "OWN_CLIENT"}, "mp": 1}}},
+        "entities": {"e": {"type": "Orc", "rides": "v", "properties": {"hp": 2}}, "v": {"at": [3, 4]}},
+        "steps": [{"try": {"login": "e"}}, {"hold": {"from": "client:*", "to": "A"}}]})") ==
+          tidy(world + R"("entities": {"v": {"at": [3, 4]},
+            "e": {"at": [3, 4], "rides": "v", "client": "offline", "volatile": false,
+                  "methods": {"f": {"exposed": "ALL_CLIENTS"}},
+                  "properties": {"hp": {"value": 2, "flags": "OWN_CLIENT"}, "mp": 1}}},
+        "steps": [{"try": {"login": "e"}}, {"hold": {"from": "client:e", "to": "A"}}]})"));
 }
 
 TEST_CASE("a grid beyond the alphabet numbers its CellApps in row order") {
@@ -330,12 +344,20 @@ TEST_CASE("bad settings and worlds are refused with the place and the cause") {
     check_refusals(R"({"spaces": {"w": {"grid": [1, 1], "size": [9, 9]}},)", "}", {
         {R"("entities": {"e": {}})", R"(entities.e: missing key "at")"},
         {R"("entities": {"e": {"at": [1e13, 0]}})", "entities.e.at[0]: 10000000000000 is out of range"},
-        {R"("entities": {"e": {"at": [0, 0], "client": true}})", "does not model clients"},
-        {R"("entities": {"e": {"at": [0, 0], "rides": "e"}})", "does not model vehicles"},
+        {R"("entities": {"e": {"at": [0, 0], "client": 1}})", R"(expected true, false or "offline")"},
+        {R"("entities": {"e": {"at": [0, 0], "client": true, "base": false}})", "a client needs a Base"},
+        {R"("entities": {"e": {"at": [0, 0], "rides": "e"}})", "does not model a vehicle that itself rides"},
+        {R"("entities": {"e": {"rides": "f"}, "f": {"at": [0, 0], "cell": false}})", "must start with cell entities"},
+        {R"("types": {"Orc": {}}, "entities": {"e": {"at": [0, 0], "type": "orc"}})", R"(did you mean "Orc"?)"},
+        {R"("types": {"Orc": {"at": [0, 0]}})", R"(types.Orc.at: unknown key)"},
+        {R"("types": {"Orc": {"methods": {"f": {"exposed": "OWN"}}}})", "unknown exposure"},
+        {R"("types": {"Orc": {"base": false, "properties": {"p": {"value": 1, "flags": "BASE"}}}})", "would live on the Base"},
+        {R"("types": {"Orc": {"properties": {"p": {"value": 1, "flags": "OWN_CLIENT", "latest_only": true}}}})", "that other clients see"},
+        {R"("types": {"Orc": {"properties": {"a": {"value": 1, "detail_distance": 1}, "b": {"value": 1, "detail_distance": 2}, "c": {"value": 1, "detail_distance": 3}, "d": {"value": 1, "detail_distance": 4}}}})", "only 3 different detail distances"},
         {R"("entities": {"e": {"at": [0, 0], "base": false, "cell": false}})", "needs a Base"},
         {R"("entities": {"e": {"at": [0, 0], "offloads": 65536}})", "from 0 to 65535"},
         {R"("entities": {"e": {"at": [0, 0], "properties": {"p": {"flags": "BASE"}}}})", R"(missing key "value")"},
-        {R"("crowd": {"count": 1, "clients": 1})", "does not model clients"},
+        {R"("crowd": {"count": 1, "clients": 2})", "crowd.clients: 2 is out of range"},
         {R"("crowd": [{"count": 1000000}, {"count": 1}])", "more than 1000000 walkers"},
     });
 }
@@ -356,9 +378,13 @@ TEST_CASE("bad steps are refused with the place and the cause") {
         {R"({"settle": false})", "expected true"},
         {R"({"destroy": "heor"})", R"(unknown entity "heor"; did you mean "hero"?)"},
         {R"({"set": {"entity": "hero", "property": "HP", "value": 1}})", R"(did you mean "hp"?)"},
-        {R"({"set": {"entity": "hero", "property": "gold", "value": 1}})", "lives on the Base"},
+        {R"({"logout": "hero"})", R"("hero" has no client)"},
+        {R"({"save": "bat"})", "has no Base"},
+        {R"({"call": {"entity": "hero", "name": "f", "via": "cell"}})", "the Base passes calls on"},
+        {R"({"call": {"entity": "hero", "name": "f", "to": "all_clients", "do": [{"destroy": "hero"}]}})", "cannot have a script"},
+        {R"({"hold": {"from": "A", "to": "client:*"}})", "no entity has a client"},
         {R"({"call": {"entity": "bat", "name": "f", "to": "base"}})", R"("bat" has no Base)"},
-        {R"({"call": {"entity": "hero", "name": "f", "from": "client"}})", "does not model"},
+        {R"({"call": {"entity": "hero", "name": "f", "from": "client"}})", "has no client"},
         {R"({"call": {"entity": "hero", "name": "f", "do": [{"wait": "1s"}]}})", "call.do[0].wait: a script cannot do this"},
         {R"({"call": {"entity": "hero", "name": "f", "do": [{"offload": {}}]}})", "a script cannot do this"},
         {R"({"on": {"entity": "hero", "callback": "set_gold"}})", "unknown callback"},
@@ -369,7 +395,7 @@ TEST_CASE("bad steps are refused with the place and the cause") {
         {R"({"add_cell": {"app": "A", "x": 1, "z": 1}})", "give only one"},
         {R"({"move_border": {"app": "A"}})", R"(missing key "x" or "z")"},
         {R"({"hold": {"from": "A"}})", R"(missing key "to")"},
-        {R"({"hold": {"from": "A", "to": "db"}})", R"(does not model the node "db")"},
+        {R"({"hold": {"from": "A", "to": "gateway"}})", R"(does not model the node "gateway")"},
         {R"({"drop": {"from": "A", "to": "B", "message": "onLoad"}})", R"(did you mean "onload"?)"},
         {R"({"drop": {"from": "A", "to": "B", "by": "1s"}})", R"(unknown key "by")"},
         {R"({"partition": [["A", "B"]]})", "at least two lists"},
@@ -394,6 +420,10 @@ TEST_CASE("an assert that could not fail is refused") {
         {R"({"never": {"event": "callback", "name": "onLeftcell"}})", R"(did you mean "onLeftCell"?)"},
         {R"({"never": {"name": "onLeftcell"}})", R"(did you mean "onLeftCell"?)"},
         {R"({"never": {"cause": "ofload"}})", R"(did you mean "offload"?)"},
+        {R"({"never": {"event": "property.copy", "name": "HP"}})", R"(did you mean "hp"?)"},
+        {R"({"never": {"place": "rows"}})", R"(did you mean "row"?)"},
+        {R"({"entity": {"hero": {"sees": []}}})", "has no client"},
+        {R"({"metric": {"aoi_late_ms.p98": {"max": 1}}})", "unknown metric"},
         {R"({"never": {"route": "mail"}})", "unknown route"},
     });
 }

@@ -43,8 +43,22 @@ struct Hearsay final : FactSink {
         } else if (fact.event == Event::base_route) {
             routes[fact.entity] = fact.peer;
         }
-        if (fact.version != no_version && fact.event != Event::call_send) {
+        if (fact.version != no_version && fact.event != Event::call_send &&
+            !info_of(fact.event).name.starts_with("property.")) {
             versions[copy] = fact.version;
+        }
+        follow_clients(fact);
+    }
+
+    void follow_clients(const Fact& fact) {
+        if (fact.event == Event::view_create || fact.event == Event::view_move) {
+            sights[fact.other][fact.entity] = *fact.at;
+        } else if (fact.event == Event::input_send) {
+            sights[fact.entity][fact.entity] = *fact.at;
+        } else if (fact.event == Event::view_leave) {
+            sights[fact.other].erase(fact.entity);
+        } else if (fact.event == Event::view_reset || fact.event == Event::client_logout) {
+            sights.erase(fact.entity);
         }
     }
 
@@ -52,11 +66,23 @@ struct Hearsay final : FactSink {
     std::set<std::pair<EntityId, NodeId>> ghosts;
     std::map<std::pair<EntityId, NodeId>, std::int64_t> versions;
     std::map<EntityId, NodeId> routes;
+    /// Where each player's client has each entity.
+    std::map<EntityId, std::map<EntityId, Point>> sights;
 };
 
 const bigworld::CellApp& app_of(const LiveRun& live, NodeId node) {
     return dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster())
         .role_of<bigworld::CellApp>(node);
+}
+
+bool agrees_with_client(const Hearsay& heard, EntityId player, const EntityView& truth) {
+    std::map<EntityId, Point> held;
+    for (const Sighted& seen : truth.view.value_or(std::vector<Sighted>())) {
+        if (seen.at) {
+            held[seen.entity] = *seen.at;
+        }
+    }
+    return heard.sights.contains(player) ? heard.sights.at(player) == held : held.empty();
 }
 
 bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpec& world) {
@@ -72,8 +98,10 @@ bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpe
     const std::vector<EntityView> views = live.cluster().inspect();
     for (std::size_t index = 0; index < views.size(); ++index) {
         const auto route = heard.routes.find(id_at<EntityId>(index));
-        agrees = agrees &&
-                 views[index].base_route == (route == heard.routes.end() ? no_node : route->second);
+        agrees =
+            agrees &&
+            views[index].base_route == (route == heard.routes.end() ? no_node : route->second) &&
+            agrees_with_client(heard, id_at<EntityId>(index), views[index]);
     }
     return agrees && copy_count == heard.reals.size() + heard.ghosts.size();
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
@@ -49,12 +51,9 @@ TEST_CASE("each guard's scenario fails under its mutant") {
             CHECK_FALSE(violation.recent_facts.empty());
         }
     }
-    for (const char* property :
-         {"single-real", "subsequence-order", "cell-deletion", "entity-survival",
-          "ghost-convergence", "base-route", "call-once", "call-order", "callback-order",
-          "state-preserved", "engine-assertion", "progress"}) {
-        CAPTURE(property);
-        CHECK(catchers.contains(property));
+    for (const properties::PropertyInfo& property : properties::all_properties) {
+        CAPTURE(property.name);
+        CHECK(catchers.contains(std::string(property.name)));
     }
 }
 
@@ -69,12 +68,19 @@ TEST_CASE("each repair has a finding that it mends, and that fails under stock")
         CHECK(scenario.mutants.count() == 1);
         CHECK(scenario.expected_violation);
         mended |= scenario.mutants;
+        const std::string_view id = ids_in(scenario.mutants, *scenario.protocol).front();
+        const bool is_tolerated = id == "FIX-25" || id == "FIX-26" || id == "FIX-27";
 
         scenario.mutants.reset();
         scenario.expected_violation.reset();
         check_passes(scenario);
         scenario.profile = Profile::stock;
-        CHECK_FALSE(run(scenario).violations.empty());
+        // Stock is allowed a view that stays wrong (AOI-26). With the same rules off, repaired is
+        // not.
+        const Outcome as_stock = run(scenario);
+        const Outcome unforgiven = run(with_rules_on(scenario, {}));
+        CHECK_FALSE(unforgiven.violations.empty());
+        CHECK(as_stock.violations.empty() == is_tolerated);
     }
     const auto switches = all_protocols().front()->switches;
     for (std::size_t index = 0; index < switches.size(); ++index) {
@@ -121,6 +127,16 @@ TEST_CASE("a step that cannot apply or does not hold fails the scenario, and say
         {R"({"assert": {"entity": {"hero": {"base_route": "B"}}}})", "base_route to be B"},
         {R"({"assert": {"entity": {"hero": {"properties": {"hp": 2}}}}})",
          "hp to be 2, but found 1"},
+        {R"({"assert": {"entity": {"hero": {"saved": {"hp": 1}}}}})",
+         "saved hp to be 1, but found none"},
+        {R"({"assert": {"entity": {"hero": {"rides": "hero"}}}})",
+         "vehicle to be hero, but found none"},
+        {R"({"login": "hero"}, {"assert": {"entity": {"hero": {"sees": ["hero"]}}}})",
+         "to see [hero], but found []"},
+        {R"({"login": "hero"}, {"settle": true}, {"assert": {"entity": {"hero": {"view": {"hero": {"hp": 2}}}}}})",
+         "view of hero's hp to be 2, but found 1"},
+        {moved + R"({"assert": {"metric": {"ownerless_ms.count": {"max": 0}}}})",
+         "at most 0, but it is 1"},
         {R"({"assert": {"saw": [{"event": "real.gain"}]}})", "expected to have seen"},
         {moved + R"({"assert": {"saw": [{"event": "real.gain"}, {"event": "real.lose"}]}})",
          "after"},
@@ -139,6 +155,15 @@ TEST_CASE("a step that cannot apply or does not hold fails the scenario, and say
     CHECK(run_steps(offload + R"(, {"try": )" + offload + "}").passed);
     CHECK(run_steps(offload + R"(, {"until": {"event": "real.lose"}})").passed);
     CHECK_FALSE(run_steps(offload, R"(, "expect": {"violation": "single-real"})").passed);
+}
+
+TEST_CASE("a rider that cannot reach its vehicle fails the scenario, and says why") {
+    const Outcome outcome = run(parse_scenario(
+        R"({"spaces": {"w": {"grid": [2, 1], "size": [400, 200]}}, "placement": "manual",
+        "entities": {"hero": {"at": [10, 10], "rides": "horse"}, "horse": {"at": [300, 10]}}})",
+        "test"));
+    CHECK_FALSE(outcome.passed);
+    CHECK(tests::contains(outcome.complaint.value_or(""), "hero cannot ride horse"));
 }
 
 TEST_CASE("a slow link ends with the other faults, so a long backlog is no lack of progress") {

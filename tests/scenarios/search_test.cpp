@@ -96,7 +96,7 @@ TEST_CASE("each guard's mutant is caught in a median of 1,000 runs", "[.thorough
         }
     }
     const Survey survey = survey_mutants(options);
-    CHECK(survey.mutants.size() >= 38);
+    CHECK(survey.mutants.size() >= 61);
     for (const MutantRecord& mutant : survey.mutants) {
         CAPTURE(mutant.rule->id);
         CHECK(report::fate_of(mutant) == report::Fate::caught);

@@ -1,3 +1,4 @@
+#include <ghostsim/scenarios/felt.hpp>
 #include <algorithm>
 #include <filesystem>
 #include <string>
@@ -102,7 +103,7 @@ TEST_CASE_METHOD(Scenarios, "run --json gives the final state and every metric")
     CHECK(result.at("entities").dump() ==
           R"({"hero":{"at":[210,90.5],"base_route":"B","ghosts":["A"],)"
           R"("properties":{"bag":["axe",2],"hp":100},"real":"B","space":"world"}})");
-    CHECK(result.at("stats").size() == scenarios::all_metrics().size());
+    CHECK(result.at("stats").size() == scenarios::all_metrics().size() + scenarios::metrics_of({}).size());
     CHECK(result.at("stats").at("offloads") == 1);
 }
 

@@ -54,13 +54,19 @@ Fact with_every_field(const EventInfo& info) {
             .space = given("space", SpaceId{0}, no_space),
             .peer = given(info.peer_key, NodeId{1}, no_node),
             .name = given(info.name_key, "a \"name\"", ""),
-            .route = given("route", route::mailbox, ""),
+            .route = given(info.route_key, route::mailbox, ""),
             .id = given("id", UINT64_MAX, 0),
             .version = given("version", std::int64_t{0}, no_version),
             .state = given("state", std::uint64_t{0xabc}, 0),
             .private_state = given("private_state", UINT64_MAX, 0),
             .due = given("due", Time(99), Time()),
             .awaiting = given("awaiting", std::vector{NodeId{1}, NodeId{1}}, {}),
+            .other = given(info.entity_key, EntityId{0}, no_entity),
+            .at = given("at", std::optional(Point{-1, 123'456'789}), {}),
+            .range = given("range", Distance{2500}, 0),
+            .bytes = given("bytes", UINT32_MAX, 0),
+            .budget = given("budget", 222U, 0),
+            .is_persistent = given("persistent", true, false),
             .t = Time(index_of(info.event)),
             .node = NodeId{0},
             .handler = 7};
@@ -68,8 +74,9 @@ Fact with_every_field(const EventInfo& info) {
 
 auto fields_of(const Fact& fact) {
     return std::tie(fact.event, fact.entity, fact.space, fact.peer, fact.name, fact.route, fact.id,
-                    fact.version, fact.state, fact.private_state, fact.due, fact.awaiting, fact.t,
-                    fact.node, fact.handler);
+                    fact.version, fact.state, fact.private_state, fact.due, fact.awaiting,
+                    fact.other, fact.at, fact.range, fact.bytes, fact.budget, fact.is_persistent,
+                    fact.t, fact.node, fact.handler);
 }
 
 }  // namespace
@@ -153,6 +160,10 @@ TEST_CASE("a bad line is refused with its file, number and cause") {
         {R"({"t": 1, "node": [], "event": "send"})", R"("node" must be a string or a number)"},
         {R"({"t": 1, "node": "A", "event": "cell.remove", "space": "s", "awaiting": "B"})",
          R"("awaiting" must be a list)"},
+        {R"({"t": 1, "node": "A", "event": "update", "entity": 1, "at": [1]})",
+         R"("at" must be a point)"},
+        {R"({"t": 1, "node": "A", "event": "witness.update", "entity": 1, "bytes": -1})",
+         R"("bytes" must be a number of bytes)"},
         {std::string(100'000, '['), "values nest"},
     };
     for (const auto& bad : cases) {
@@ -184,7 +195,7 @@ TEST_CASE("docs/traces.md lists every event with every field") {
         REQUIRE(start != std::string::npos);
         const std::string row = page.substr(start, page.find('\n', start + 1) - start);
         std::stringstream keys;
-        keys << info.name_key << ' ' << info.peer_key << ' ' << info.other_keys;
+        keys << info.name_key << ' ' << info.peer_key << ' ' << info.other_keys << ' ' << info.entity_key << ' ' << info.route_key;
         for (std::string key; keys >> key;) {
             CHECK(contains(row, '`' + key + '`'));
         }
