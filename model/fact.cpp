@@ -48,7 +48,7 @@ constexpr std::array<EventInfo, event_count> events{{
     {Event::entity_declare, "entity.declare", "", "", "entity range", "", "flags"},
     {Event::property_declare, "property.declare", "name", "", "entity state range persistent", "",
      "flags"},
-    {Event::method_declare, "method.declare", "name", "", "entity", "", "flags"},
+    {Event::method_declare, "method.declare", "name", "", "entity range latest_only", "", "flags"},
     {Event::property_set, "property.set", "name", "", "entity version state"},
     {Event::property_copy, "property.copy", "name", "", "entity version state", "viewer", "place"},
     {Event::call_refuse, "call.refuse", "name", "", "entity id", "caller", "route"},

@@ -122,6 +122,7 @@ struct Fact {
     std::uint32_t bytes = 0;
     std::uint32_t budget = 0;
     bool is_persistent = false;
+    bool is_latest_only = false;
 
     Time t{};
     /// No node for the facts about the whole run: `rest`, `drained`.

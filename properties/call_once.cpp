@@ -43,9 +43,11 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
                 pages_.edit(fact.entity).release(Promise::client_and_real_stay);
             }
             break;
+        case Event::client_login:
         case Event::client_logout:
-            pages_.edit(fact.entity).release(Promise::client_stays);
-            pages_.edit(fact.entity).release(Promise::client_and_real_stay);
+        case Event::view_create:
+        case Event::view_reset:
+            on_client(fact);
             break;
         case Event::base_destroy:
         case Event::db_load:
@@ -82,7 +84,9 @@ std::optional<CallOnce::Promise> CallOnce::promise_of(const Fact& send,
         return pages_[send.entity].is_base_destroyed ? std::nullopt
                                                      : std::optional(Promise::base_lives);
     }
-    if (way == route::client_to_base) {
+    const Page& page = pages_[send.entity];
+    if (way == route::client_to_base || (way == route::base_to_client && page.is_logged_in) ||
+        (way == route::cell_to_client && page.has_cell_player)) {
         return Promise::client_stays;
     }
     if (way == route::base_to_cell && entity.creator != no_node) {
@@ -132,6 +136,19 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
         report.violation("ran-twice", fact,
                          "Call {} ({}) to {} ran on {} at {}, but it had already run once.",
                          fact.id, fact.name, fact.entity, fact.node, fact.t);
+    }
+}
+
+void CallOnce::on_client(const Fact& fact) {
+    if (fact.event == Event::view_create && fact.other != fact.entity) {
+        return;
+    }
+    Page& page = pages_.edit(fact.entity);
+    page.is_logged_in = fact.event != Event::client_logout;
+    page.has_cell_player = fact.event == Event::view_create;
+    if (!page.is_logged_in) {
+        page.release(Promise::client_stays);
+        page.release(Promise::client_and_real_stay);
     }
 }
 

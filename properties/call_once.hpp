@@ -15,11 +15,11 @@ namespace ghostsim::properties {
 class CallOnce {
 public:
     static constexpr std::string_view property = "call-once";
-    static constexpr EventSet events{Event::call_send,    Event::call_run,     Event::real_gain,
-                                     Event::real_lose,    Event::route_expire, Event::discard,
-                                     Event::callback,     Event::call_refuse,  Event::client_logout,
-                                     Event::base_destroy, Event::db_load,      Event::rest,
-                                     Event::deadline};
+    static constexpr EventSet events{
+        Event::call_send,    Event::call_run,      Event::real_gain,   Event::real_lose,
+        Event::route_expire, Event::discard,       Event::callback,    Event::call_refuse,
+        Event::client_login, Event::client_logout, Event::view_create, Event::view_reset,
+        Event::base_destroy, Event::db_load,       Event::rest,        Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -65,6 +65,8 @@ private:
         /// Where a forwarding entry has expired since the real was last there.
         Few<NodeId, 1> without_route;
         bool is_base_destroyed = false;
+        bool is_logged_in = false;
+        bool has_cell_player = false;
 
         void remember(Remembered call);
         void release(Promise promise);
@@ -74,6 +76,7 @@ private:
     [[nodiscard]] std::optional<Promise> promise_of(const Fact& send, const Census& census) const;
     void on_send(const Fact& fact, const Census& census);
     void on_run(const Fact& fact, const Report& report);
+    void on_client(const Fact& fact);
     void on_gain(const Fact& fact);
     void check_at_rest(Time now, const Report& report) const;
 

@@ -109,8 +109,9 @@ private:
         if (is_lost((*census_)[id]) || (id == viewer_ && !held.is_created)) {
             return;
         }
+        const Mishaps mishaps = terms_->mishaps_of(id);
         if (!held.is_created) {
-            if (!terms_->terms.allows_stuck_views) {
+            if (!mishaps.had_request_ignored) {
                 report_->violation("never-created", about(id),
                                    "At {} the client of {} still waits for {}, which it was told "
                                    "of and has asked for.",
@@ -122,8 +123,8 @@ private:
                 "lingers", about(id),
                 "At {} the client of {} still has {}, which is gone, out of range or withheld.",
                 now_, viewer_, id);
-        } else if (id == viewer_ || !terms_->terms.allows_stuck_views ||
-                   !terms_->with_gaps.contains(id)) {
+        } else if (id == viewer_ ||
+                   (!mishaps.was_created_again && mishaps.trims == held.trims_before)) {
             check_values(id, held);
         }
     }
@@ -134,6 +135,12 @@ private:
             report_->violation("wrong-position", about(id),
                                "At {} the client of {} has {} at {}, but the real is at {}.", now_,
                                viewer_, id, *held.at, *at);
+        }
+        if (!held.owed_calls.empty()) {
+            report_->violation("call-lost", about(id),
+                               "At {} the client of {} has not run call {} of {}, though it has "
+                               "had {} since before that call.",
+                               now_, viewer_, held.owed_calls.front(), id, id);
         }
         for (const DefinedProperty& defined : census_->definition_of(id).properties) {
             const bool is_close =

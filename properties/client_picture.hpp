@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +24,10 @@ struct ClientPicture {
         std::optional<Point> at;
         std::vector<Value> values;
         std::uint64_t last_call = 0;
+        /// The broadcasts since it was created that have yet to run here.
+        std::vector<std::uint64_t> owed_calls;
+        /// How often its history had been trimmed when it entered.
+        std::uint32_t trims_before = 0;
     };
 
     /// No node while it is logged out.
@@ -39,14 +42,25 @@ struct ClientPicture {
     std::uint64_t lavish_update = 0;
 };
 
-/// What a client may have missed for good in the original design, and what it can be expected to
-/// see.
+/// What has befallen an entity that, in the original design, can leave views of it wrong (AOI-26).
+struct Mishaps {
+    bool had_request_ignored = false;
+    bool was_created_again = false;
+    std::uint32_t trims = 0;
+};
+
+/// What a client can be expected to see.
 struct ViewTerms {
     Terms terms;
     /// Unless passes offload, a Witness may stand too far outside its cell for the ghosts there.
     bool offloads = true;
-    /// Those whose history was trimmed, or that were created again.
-    std::set<EntityId> with_gaps;
+    /// Kept only if they excuse anything.
+    std::map<EntityId, Mishaps> mishaps;
+
+    [[nodiscard]] Mishaps mishaps_of(EntityId entity) const {
+        const auto found = mishaps.find(entity);
+        return found == mishaps.end() ? Mishaps{} : found->second;
+    }
 };
 
 /// The at-rest clauses of client-view.

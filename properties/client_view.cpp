@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/client_view.hpp>
 #include <ghostsim/properties/log_words.hpp>
 
@@ -34,13 +35,14 @@ void ClientView::on(const Fact& fact, const Census& census, const Report& report
             on_witness(fact, report);
             break;
         case Event::history_trim:
-            terms_.with_gaps.insert(fact.entity);
+        case Event::discard:
+            on_mishap(fact);
             break;
         case Event::offload_disable:
             terms_.offloads = false;
             break;
         case Event::call_send:
-            last_broadcast_ = fact.route == route::broadcast ? fact.id : last_broadcast_;
+            on_broadcast(fact, census);
             break;
         case Event::real_gain:
         case Event::real_lose:
@@ -85,7 +87,8 @@ void ClientView::on_handshake(const Fact& fact, const Report& report) {
         complain("own-player", fact.event == Event::view_enter ? "expect" : "drop",
                  "but that is its own player");
     } else if (fact.event == Event::view_enter) {
-        if (!held.try_emplace(fact.entity).second) {
+        const ClientPicture::Held entered{.trims_before = terms_.mishaps_of(fact.entity).trims};
+        if (!held.try_emplace(fact.entity, entered).second) {
             complain("second-enter", "expect", "but had it already");
         }
     } else if (held.erase(fact.entity) == 0) {
@@ -107,6 +110,9 @@ void ClientView::on_news(const Fact& fact, const Report& report) {
         return;
     }
     ClientPicture::Held& held = known->second;
+    if (fact.event == Event::view_call) {
+        erase_one(held.owed_calls, fact.id);
+    }
     if (fact.event == Event::property_copy) {
         ensure_entry(held.values, &ClientPicture::Value::name, fact.name).state = fact.state;
     } else if (fact.event != Event::view_call) {
@@ -118,6 +124,37 @@ void ClientView::on_news(const Fact& fact, const Report& report) {
                          "The client of {} ran call {} ({}) of {} at {}, after call {}, though "
                          "neither entity had moved since it was made.",
                          viewer, fact.id, fact.name, fact.entity, fact.t, last);
+    }
+}
+
+void ClientView::on_broadcast(const Fact& fact, const Census& census) {
+    if (fact.route != route::broadcast) {
+        return;
+    }
+    last_broadcast_ = fact.id;
+    const DefinedMethod* method =
+        find_entry(census.definition_of(fact.entity).methods, &DefinedMethod::name, fact.name);
+    if (method != nullptr && method->may_be_skipped) {
+        return;
+    }
+    for (auto& [viewer, picture] : pictures_) {
+        const auto held = picture.held.find(fact.entity);
+        if (viewer != fact.entity && held != picture.held.end() && held->second.is_created) {
+            held->second.owed_calls.push_back(fact.id);
+        }
+    }
+}
+
+void ClientView::on_mishap(const Fact& fact) {
+    if (!terms_.terms.allows_stuck_views) {
+        return;
+    }
+    if (fact.event == Event::history_trim) {
+        ++terms_.mishaps[fact.entity].trims;
+    } else if (fact.event == Event::real_gain) {
+        terms_.mishaps[fact.entity].was_created_again = true;
+    } else if (fact.name == message::request_entity_update) {
+        terms_.mishaps[fact.entity].had_request_ignored = true;
     }
 }
 
@@ -157,7 +194,7 @@ void ClientView::on_copy_of_entity(const Fact& fact, const Census& census) {
     }
     if (fact.event == Event::real_gain && !is_move(fact) &&
         census[fact.entity].life != Life::unborn) {
-        terms_.with_gaps.insert(fact.entity);
+        on_mishap(fact);
     }
     const auto own = pictures_.find(fact.entity);
     if (fact.event == Event::real_lose && own != pictures_.end()) {

@@ -14,12 +14,12 @@ class ClientView {
 public:
     static constexpr std::string_view property = "client-view";
     static constexpr EventSet events{
-        Event::client_login, Event::client_logout,  Event::view_reset,    Event::view_enter,
-        Event::view_create,  Event::view_leave,     Event::view_move,     Event::view_call,
-        Event::input_send,   Event::property_copy,  Event::witness_range, Event::witness_stop,
-        Event::witness_rule, Event::witness_update, Event::history_trim,  Event::offload_disable,
-        Event::call_send,    Event::real_gain,      Event::real_lose,     Event::ghost_create,
-        Event::rest,         Event::deadline,       Event::drained};
+        Event::client_login,    Event::client_logout,  Event::view_reset,    Event::view_enter,
+        Event::view_create,     Event::view_leave,     Event::view_move,     Event::view_call,
+        Event::input_send,      Event::property_copy,  Event::witness_range, Event::witness_stop,
+        Event::witness_rule,    Event::witness_update, Event::history_trim,  Event::discard,
+        Event::offload_disable, Event::call_send,      Event::real_gain,     Event::real_lose,
+        Event::ghost_create,    Event::rest,           Event::deadline,      Event::drained};
 
     ClientView() = default;
     explicit ClientView(Terms terms) : terms_{terms} {}
@@ -35,6 +35,8 @@ private:
     void on_session(const Fact& fact, const Census& census);
     void on_handshake(const Fact& fact, const Report& report);
     void on_news(const Fact& fact, const Report& report);
+    void on_broadcast(const Fact& fact, const Census& census);
+    void on_mishap(const Fact& fact);
     void on_witness(const Fact& fact, const Report& report);
     void on_copy_of_entity(const Fact& fact, const Census& census);
 

@@ -26,7 +26,8 @@ void Definition::on(const Fact& fact) {
         appeal_radius = fact.range;
         is_server_only = fact.route == flags::server_only;
     } else if (fact.event == Event::method_declare) {
-        ensure_entry(methods, &DefinedMethod::name, fact.name).exposure = fact.route;
+        ensure_entry(methods, &DefinedMethod::name, fact.name) = {
+            fact.name, fact.route, fact.range > 0 || fact.is_latest_only};
     } else if (fact.event == Event::property_set) {
         if (DefinedProperty* changed = find_entry(properties, &DefinedProperty::name, fact.name)) {
             changed->version = fact.version;

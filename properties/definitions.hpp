@@ -27,6 +27,8 @@ struct DefinedProperty {
 struct DefinedMethod {
     std::string_view name;
     std::string_view exposure;
+    /// A broadcast of it may be skipped, for distance or for a later one.
+    bool may_be_skipped = false;
 };
 
 /// What the `*.declare` and `property.set` facts say about one entity.

@@ -13,6 +13,7 @@ namespace message {
 inline constexpr std::string_view create_ghost = "createGhost";
 inline constexpr std::string_view onload = "onload";
 inline constexpr std::string_view onload_teleported = "onloadTeleportedEntity";
+inline constexpr std::string_view request_entity_update = "requestEntityUpdate";
 }  // namespace message
 
 namespace callback {

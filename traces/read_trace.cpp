@@ -165,11 +165,11 @@ void read_measure(Fact& fact, std::string_view key, const Json& value) {
         fact.at = Point{as_distance(value[0], key), as_distance(value[1], key)};
     } else if (key == "range") {
         fact.range = as_distance(value, key);
-    } else if (key == "persistent") {
+    } else if (key == "persistent" || key == "latest_only") {
         if (!value.is_boolean()) {
             refuse(key, "true or false", value);
         }
-        fact.is_persistent = value.get<bool>();
+        (key == "persistent" ? fact.is_persistent : fact.is_latest_only) = value.get<bool>();
     } else if (value.is_number() && value >= 0 && value <= UINT32_MAX) {
         (key == "bytes" ? fact.bytes : fact.budget) = value.get<std::uint32_t>();
     } else {

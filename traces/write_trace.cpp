@@ -94,6 +94,9 @@ void add_measures(Line& line, const Fact& fact) {
     if (fact.is_persistent) {
         line.add_json("persistent", "true");
     }
+    if (fact.is_latest_only) {
+        line.add_json("latest_only", "true");
+    }
 }
 
 Line fact_line(const Fact& fact, const Names& names) {

@@ -42,7 +42,9 @@ void declare(EntityId id, const EntitySpec& spec, const Context& context) {
         context.report({.event = Event::method_declare,
                         .entity = id,
                         .name = method.name,
-                        .route = exposure_names.at(index_of(method.exposure))});
+                        .route = exposure_names.at(index_of(method.exposure)),
+                        .range = method.broadcast.detail_distance,
+                        .is_latest_only = method.broadcast.is_latest_only});
     }
 }
 

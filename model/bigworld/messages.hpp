@@ -191,6 +191,7 @@ struct LoadEntity {};
 struct LoadEntityReply { Shared<Row> row; DatabaseId id = 0; };
 // Between a client and its Proxy.
 struct BaseAppLogin {};
+/// What either end says when it has nothing else.
 struct Authenticate {};
 struct EnableEntities {};
 struct DisconnectClient {};

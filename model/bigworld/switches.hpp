@@ -147,7 +147,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"FIX-28", "proxy-resends-only-behind-input", repair, "A Base with a client still resends to its real on a timeout"},
     {"FIX-29", "corrections-outlive-client", repair, "A new client need not acknowledge the corrections sent to the last"},
     {"FIX-30", "rider-goes-by-own-position", repair, "A rider is offloaded to where its vehicle is real"},
-    {"FIX-31", "end-witness-after-callback", repair, "The Witness ends before onLoseWitness runs"},
+    {"FIX-31", "end-witness-after-callback", repair, "Nothing needs the real after onGetWitness or onLoseWitness"},
     {"FIX-32", "leave-during-save", repair, "Destroying or teleporting the real in onWriteToDB is a script error"},
     {"FIX-33", "doomed-witness-stays-on", repair, "A Proxy that loses its client disables the Witness even with destroyPending"},
     {"MUT-1", "accept-any-sender", guard, "A ghost takes messages from its accepted sender only"},

@@ -25,6 +25,11 @@ Experience::Experience(const WorldSpec& world) : ranges_(world), moves_(world.en
     }
 }
 
+void Experience::Sighting::update_wait(Time now) {
+    const bool is_missing = is_in_range && !is_created && !is_withheld;
+    awaited_since = is_missing ? std::optional(awaited_since.value_or(now)) : std::nullopt;
+}
+
 void Experience::on(const Fact& fact) {
     switch (fact.event) {
         case Event::real_gain:
@@ -38,7 +43,7 @@ void Experience::on(const Fact& fact) {
         case Event::witness_stop:
         case Event::client_logout:
         case Event::view_reset:
-            ranges_.look(fact.entity, std::nullopt);
+            on_ranges(ranges_.look(fact.entity, std::nullopt), fact.t);
             players_.at(fact.entity).sightings.clear();
             players_.at(fact.entity).inputs.clear();
             break;
@@ -93,6 +98,7 @@ void Experience::on_view(const Fact& fact) {
         sighting = {.is_in_range = sighting.is_in_range,
                     .is_withheld = sighting.is_withheld,
                     .awaited_since = sighting.awaited_since};
+        sighting.update_wait(fact.t);
     } else if (fact.event == Event::view_call) {
         felt_.repeated_events += fact.id <= sighting.last_call ? 1 : 0;
         sighting.last_call = std::max(sighting.last_call, fact.id);
@@ -102,9 +108,9 @@ void Experience::on_view(const Fact& fact) {
         newest = std::max(newest, fact.version);
     } else if (fact.event == Event::witness_rule) {
         sighting.is_withheld = fact.route == flags::withheld;
-        sighting.awaited_since = sighting.is_withheld ? std::nullopt : sighting.awaited_since;
+        sighting.update_wait(fact.t);
     }
-    if (!sighting.is_in_range && !sighting.is_created) {
+    if (sighting.is_blank()) {
         sightings.erase(fact.entity);
     }
 }
@@ -137,13 +143,12 @@ void Experience::on_ranges(const std::vector<TrueRanges::Change>& changes, Time 
         auto& sightings = players_.at(viewer).sightings;
         Sighting& sighting = sightings[seen];
         sighting.is_in_range = is_in_range;
-        if (is_in_range) {
-            sighting.awaited_since = sighting.is_created ? std::nullopt : std::optional(now);
-        } else if (sighting.awaited_since.value_or(now) < now) {
+        if (!is_in_range && sighting.awaited_since.value_or(now) < now) {
             ++felt_.aoi_missed;
             felt_.aoi_late_ms.add(in_ms(now - *sighting.awaited_since));
         }
-        if (!is_in_range && !sighting.is_created) {
+        sighting.update_wait(now);
+        if (sighting.is_blank()) {
             sightings.erase(seen);
         }
     }

@@ -32,10 +32,13 @@ private:
         bool is_in_range = false;
         bool is_withheld = false;
         bool is_created = false;
-        /// When it came into range, while it has yet to appear.
+        /// While it should be on the client and is not.
         std::optional<Time> awaited_since;
         std::uint64_t last_call = 0;
         std::map<std::string_view, std::int64_t> versions;
+
+        void update_wait(Time now);
+        [[nodiscard]] bool is_blank() const { return !is_in_range && !is_created && !is_withheld; }
     };
     struct Input {
         std::uint64_t id = 0;

@@ -48,6 +48,28 @@ TEST_CASE("client-view: a call repeats only after a move or a new ghost") {
     passes(story.with("A real.lose offload to=B; B ghost.create entity=other;" + seen));
 }
 
+TEST_CASE("client-view: a broadcast reaches a client that has the entity throughout") {
+    const std::string sent = "A call.send wave entity=other id=1 route=broadcast;";
+    Story story(logged_in);
+    passes(story.with(sent + std::string(sighted) + "; rest"));
+    story.then(sighted);
+    fails(story.with(sent + "rest"), client_view, "has not run call 1 of other");
+    passes(story.with(sent + "C view.call wave entity=other viewer=hero id=1; rest"));
+    passes(story.with(sent + "C view.leave entity=other viewer=hero;" + std::string(sighted) +
+                      "; rest"));
+    passes(story.with("base method.declare wave entity=other range=5;" + sent + "rest"));
+}
+
+TEST_CASE("call-once: a call to a client is owed once the client is ready for it") {
+    const std::string from_cell = "A call.send hit id=1 route=cell-to-client;";
+    const std::string from_base = "base call.send hit id=1 route=base-to-client;";
+    passes(Story(from_base).with("rest"));
+    fails(Story(logged_in).then(from_base).with("rest"), "call-once", "should have run");
+    fails(Story(logged_in).then(from_cell).with("rest"), "call-once", "should have run");
+    passes(Story(logged_in).then(from_cell).with("C client.logout; A witness.stop; rest"));
+    passes(Story(logged_in).then("C view.reset").then(from_cell).with("A real.lose destroy; rest"));
+}
+
 TEST_CASE("client-view: at rest a client has exactly what is in range") {
     Story story(logged_in);
     fails(story.with("rest"), client_view, "has not heard of other");
@@ -104,7 +126,11 @@ TEST_CASE("client-view: at rest values and positions are current, within their d
 TEST_CASE("client-view: only stock may leave an entry waiting, or values behind a gap") {
     const bool is_stock = GENERATE(false, true);
     Story story(logged_in, {.allows_stuck_views = is_stock});
-    CHECK(story.with("C view.enter entity=other viewer=hero; rest").empty() == is_stock);
+    const std::string entered = "C view.enter entity=other viewer=hero;";
+    CHECK(story.with(entered + "A discard requestEntityUpdate entity=other; rest").empty() ==
+          is_stock);
+    fails(story.with(entered + "rest"), client_view, "still waits for other");
+    story.then("A history.trim entity=other");
     story.then(sighted).then("A property.set hp entity=other version=1 state=2");
     CHECK(story.with("A history.trim entity=other; rest").empty() == is_stock);
     fails(story.with("rest"), client_view, "lacks the current hp");

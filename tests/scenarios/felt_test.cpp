@@ -76,6 +76,30 @@ TEST_CASE("lateness runs from coming into range, whoever moves, to appearing or 
     CHECK(story.felt().aoi_late_ms.percentile(50) == 340);
 }
 
+TEST_CASE("an entity is late again after a flicker, until a logout, and never while withheld") {
+    Onlooker story;
+    story.move(1s, Onlooker::other, 10);
+    story.show(1s, Event::view_create);
+    story.show(2s, Event::view_leave);
+    SECTION("a logout") {
+        story.tell(2500ms, {.event = Event::client_logout, .entity = Onlooker::player});
+    }
+    SECTION("withheld for a while") {
+        const auto rule = [&](Time t, std::string_view flag) {
+            story.tell(t, {.event = Event::witness_rule,
+                           .entity = Onlooker::other,
+                           .route = flag,
+                           .other = Onlooker::player});
+        };
+        rule(2s, flags::withheld);
+        story.move(3s, Onlooker::other, 100);
+        story.move(4s, Onlooker::other, 10);
+        rule(9500ms, flags::none);
+    }
+    CHECK(story.felt().aoi_late_ms.count() == 2);
+    CHECK(story.felt().aoi_late_ms.percentile(100) == 500);
+}
+
 TEST_CASE("a flicker is a leave in range or before the create, and a repeat is an old call") {
     Onlooker story;
     story.move(1s, Onlooker::other, 10);

@@ -17,6 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Without optimisation, each round over the library takes most of a minute.
+#ifdef NDEBUG
+constexpr int seed_count = 5;
+#else
+constexpr int seed_count = 1;
+#endif
+
 void check_passes(const Scenario& scenario) {
     const Outcome outcome = run(scenario);
     CAPTURE(outcome.complaint.value_or(""), outcome.symptom);
@@ -28,7 +35,7 @@ TEST_CASE("every bundled scenario passes, whatever the seed") {
         for (const fs::path& file : files_in(folder)) {
             CAPTURE(file);
             Scenario scenario = load_scenario(file);
-            for (int round = 0; round < 3; ++round, ++scenario.seed) {
+            for (int round = 0; round < seed_count; ++round, ++scenario.seed) {
                 check_passes(scenario);
             }
         }

@@ -67,6 +67,7 @@ Fact with_every_field(const EventInfo& info) {
             .bytes = given("bytes", UINT32_MAX, 0),
             .budget = given("budget", 222U, 0),
             .is_persistent = given("persistent", true, false),
+            .is_latest_only = given("latest_only", true, false),
             .t = Time(index_of(info.event)),
             .node = NodeId{0},
             .handler = 7};
@@ -76,7 +77,7 @@ auto fields_of(const Fact& fact) {
     return std::tie(fact.event, fact.entity, fact.space, fact.peer, fact.name, fact.route, fact.id,
                     fact.version, fact.state, fact.private_state, fact.due, fact.awaiting,
                     fact.other, fact.at, fact.range, fact.bytes, fact.budget, fact.is_persistent,
-                    fact.t, fact.node, fact.handler);
+                    fact.is_latest_only, fact.t, fact.node, fact.handler);
 }
 
 }  // namespace
@@ -195,7 +196,8 @@ TEST_CASE("docs/traces.md lists every event with every field") {
         REQUIRE(start != std::string::npos);
         const std::string row = page.substr(start, page.find('\n', start + 1) - start);
         std::stringstream keys;
-        keys << info.name_key << ' ' << info.peer_key << ' ' << info.other_keys << ' ' << info.entity_key << ' ' << info.route_key;
+        keys << info.name_key << ' ' << info.peer_key << ' ' << info.other_keys << ' '
+             << info.entity_key << ' ' << info.route_key;
         for (std::string key; keys >> key;) {
             CHECK(contains(row, '`' + key + '`'));
         }

@@ -16,6 +16,9 @@ namespace {
 constexpr Duration idle_period = std::chrono::milliseconds(500);
 
 void send_to_client(const BaseTurn& turn) {
+    if (!turn.base.proxy.client->has_unsent()) {
+        turn.base.proxy.client->add(housekeeping({turn.id, Authenticate{}}), turn);
+    }
     turn.base.proxy.client->send(turn);
     turn.base.proxy.last_sent_to_client = turn.now();
 }

@@ -88,7 +88,9 @@ void deliver_to_real(Turn& turn, Entity& entity, const Message& message) {
                 on_request_entity_update(turn, entity, request.subject);
             },
             [&](const AvatarUpdate& update) { on_avatar_update(turn, entity, update); },
-            [&](const AckPhysicsCorrection&) { --entity.real->corrections; },
+            [&](const AckPhysicsCorrection&) {
+                entity.real->corrections -= entity.real->corrections > 0 ? 1 : 0;
+            },
             [&](const Witnessed&) { note_witnessed(turn, entity); },
             [&](const WriteToDbRequest& request) { save_real(turn, entity, request.save); },
             [&](const Teleport& request) { on_teleport_request(turn, entity, request); },

@@ -26,6 +26,7 @@ std::vector<Property> properties_for_own_client(const Turn& turn, const Entity& 
 }
 
 void start_witness(Turn& turn, Entity& entity) {
+    const EntityHandle handle(entity);
     RealPart& real = *entity.real;
     turn.require(!real.witness, "BASE-I4: enabling a Witness finds none", entity.id);
     real.witness = Witness{.radius = turn.settings().aoi_radius_default};
@@ -37,6 +38,9 @@ void start_witness(Turn& turn, Entity& entity) {
     attach_witness(turn, entity);
     turn.notices.push_back({entity.id, callback::on_get_witness});
     run_notices(turn);
+    turn.require(
+        turn.find_real(handle) != nullptr || turn.keeps(Switch::end_witness_before_callback),
+        "AOI-22: an entity is still real after onGetWitness", handle.id);
 }
 
 void end_witness(Turn& turn, Entity& entity) {
@@ -83,7 +87,11 @@ void on_request_entity_update(const Turn& turn, Entity& entity, EntityId subject
     // The engine finds the entry by way of the entity. FIX-25 finds it by its id.
     if (entry != nullptr && turn.find(subject) == nullptr) {
         turn.reach(Probe::request_for_absent);
-        entry = turn.keeps(Switch::answer_request_for_absent) ? entry : nullptr;
+        if (!turn.keeps(Switch::answer_request_for_absent)) {
+            turn.report(Event::discard, {subject, RequestEntityUpdate{subject}},
+                        entity.replica.base);
+            return;
+        }
     }
     if (entry == nullptr || (entry->handshake != Handshake::request_pending &&
                              turn.keeps(Switch::test_request_waits))) {
