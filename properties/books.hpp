@@ -20,7 +20,7 @@ using Few = boost::container::small_vector<Entry, inline_size>;
 /// The first entry whose `member` is `key`, or null.
 template <class List, class Entry, class Key>
 auto* find_entry(List& list, Key Entry::* member, Key key) {
-    const auto found = std::ranges::find(list, key, member);
+    const std::ranges::iterator_t<List> found = std::ranges::find(list, key, member);
     return found == list.end() ? nullptr : &*found;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 void begin_task(Database& database, const Message& request, const Context& context) {
     const Duration longest = context.settings().write_time;
-    Time due = context.now() + longest - Duration(context.choose(longest.count() * 9 / 10 + 1));
+    Time due = context.now() + longest - Duration(context.choose((longest.count() * 9 / 10) + 1));
     for (const Database::Task& earlier : database.tasks) {
         if (earlier.request.entity == request.entity && earlier.due > due &&
             context.keeps(Switch::order_writes)) {

@@ -1,8 +1,8 @@
-#include <ghostsim/scenarios/felt.hpp>
 #include <algorithm>
 #include <filesystem>
 #include <string>
 
+#include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/stats.hpp>
 #include <ghostsim/tests/support/catch.hpp>
 #include <ghostsim/tests/tools/scenarios.hpp>
@@ -103,7 +103,8 @@ TEST_CASE_METHOD(Scenarios, "run --json gives the final state and every metric")
     CHECK(result.at("entities").dump() ==
           R"({"hero":{"at":[210,90.5],"base_route":"B","ghosts":["A"],)"
           R"("properties":{"bag":["axe",2],"hp":100},"real":"B","space":"world"}})");
-    CHECK(result.at("stats").size() == scenarios::all_metrics().size() + scenarios::metrics_of({}).size());
+    CHECK(result.at("stats").size() ==
+          scenarios::all_metrics().size() + scenarios::metrics_of({}).size());
     CHECK(result.at("stats").at("offloads") == 1);
 }
 

@@ -10,8 +10,6 @@
 namespace ghostsim::bigworld {
 namespace {
 
-using Handshake = EntityCache::Handshake;
-
 // AOI-2, AOI-4
 bool is_in_range(const Turn& turn, const Entity& viewer, const Entity& seen) {
     const EntitySpec& spec = turn.settings().spec_of(seen.id);

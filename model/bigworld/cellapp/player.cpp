@@ -81,7 +81,6 @@ void on_enable_witness(Turn& turn, Entity& entity, bool enables) {
 }
 
 void on_request_entity_update(const Turn& turn, Entity& entity, EntityId subject) {
-    using Handshake = EntityCache::Handshake;
     EntityCache* entry =
         entity.has_witness() ? find_entry(*entity.real->witness, subject) : nullptr;
     // The engine finds the entry by way of the entity. FIX-25 finds it by its id.

@@ -7,16 +7,16 @@
 
 namespace ghostsim::bigworld {
 
+enum class Handshake : std::uint8_t {
+    enter_pending,
+    request_pending,
+    create_pending,
+    done,
+    refresh
+};
+
 /// What a Witness knows that its client knows about one entity (AOI-5).
 struct EntityCache {
-    enum class Handshake : std::uint8_t {
-        enter_pending,
-        request_pending,
-        create_pending,
-        done,
-        refresh
-    };
-
     EntityId id = no_entity;
     Handshake handshake = Handshake::enter_pending;
     bool is_in_range = false;

@@ -65,8 +65,6 @@ public:
     }
 
 private:
-    using Handshake = EntityCache::Handshake;
-
     void send(Message message) {
         spent_ += static_cast<std::int32_t>(message.wire_size());
         has_sent_work_ = has_sent_work_ || message.effort == Effort::work;
@@ -335,7 +333,6 @@ void on_remote_tick_complete(Turn& turn, NodeId peer, Tick tick) {
 }
 
 bool has_news_for_client(const CellApp& app, const Entity& viewer, const Settings& settings) {
-    using Handshake = EntityCache::Handshake;
     return std::ranges::any_of(viewer.real->witness->entries, [&](const EntityCache& entry) {
         if (!entry.is_updatable()) {
             const bool waits_unseen = entry.is_withheld && !entry.is_gone() &&
