@@ -34,7 +34,7 @@ Entity rich_entity(Rig& rig) {
                 .undispatched = {Message(player, DestroyEntity{})},
                 .witness = Witness{.radius = 30,
                                    .entries = {{.id = EntityId{7},
-                                                .handshake = EntityCache::Handshake::done,
+                                                .handshake = Handshake::done,
                                                 .is_in_range = true,
                                                 .priority = 3,
                                                 .cursor = 6,
