@@ -122,12 +122,21 @@ std::vector<Slot> Network::in_flight(const LinkSet& links) const {
 }
 
 std::optional<Slot> Network::find_work() const {
-    for (Slot slot = 0; slot < flights_.size(); ++slot) {
-        const Flight& flight = flights_[slot];
-        if (flight.serial != 0 && flight.envelope.effort == Effort::work &&
+    // Resends pile up behind a hold and fill the low slots, so start at the top and stop when only
+    // they are left. At packet level, nothing but a hold parks a packet.
+    const bool parked_are_held = level_ != NetworkLevel::link;
+    std::size_t unseen =
+        flights_.size() - free_slots_.size() - (parked_are_held ? parked_count_ : 0);
+    for (Slot slot = slot_count(); unseen > 0;) {
+        const Flight& flight = flights_[--slot];
+        if (flight.serial == 0 || (flight.is_parked && parked_are_held)) {
+            continue;
+        }
+        if (flight.envelope.effort == Effort::work &&
             !(flight.is_parked && obstacles_.is_held(flight.link))) {
             return slot;
         }
+        --unseen;
     }
     return std::nullopt;
 }
