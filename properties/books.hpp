@@ -19,9 +19,13 @@ using Few = boost::container::small_vector<Entry, inline_size>;
 
 /// The first entry whose `member` is `key`, or null.
 template <class List, class Entry, class Key>
-auto* find_entry(List& list, Key Entry::* member, Key key) {
-    const std::ranges::iterator_t<List> found = std::ranges::find(list, key, member);
-    return found == list.end() ? nullptr : &*found;
+auto find_entry(List& list, Key Entry::* member, Key key) -> decltype(&*list.begin()) {
+    for (auto& entry : list) {
+        if (entry.*member == key) {
+            return &entry;
+        }
+    }
+    return nullptr;
 }
 
 /// The entry whose `member` is `key`, added if need be. The list stays sorted, so that its
