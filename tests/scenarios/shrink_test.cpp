@@ -114,12 +114,15 @@ TEST_CASE("the cause of a finding is its own repair, whatever else is off") {
     CHECK_FALSE(cause_of(stock, [] { return true; }));
 }
 
-TEST_CASE("every guard's first generated failure becomes a short story", "[.thorough]") {
+/// Shrinks the first generated failure of one guard in `stride`.
+void check_stories_are_short(std::size_t stride) {
+    std::size_t guard_count = 0;
     std::size_t count = 0;
     std::size_t short_count = 0;
     std::size_t lucky_count = 0;
     for (const SwitchInfo& rule : all_protocols().front()->switches) {
-        if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty()) {
+        if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty() ||
+            guard_count++ % stride != 0) {
             continue;
         }
         const std::string placement = count % 2 == 0 ? "manual" : "automatic";
@@ -148,6 +151,14 @@ TEST_CASE("every guard's first generated failure becomes a short story", "[.thor
     }
     CHECK(short_count * 10 >= count * 9);
     CHECK(lucky_count * 10 <= count);
+}
+
+TEST_CASE("every fifth guard's first generated failure becomes a short story", "[.thorough]") {
+    check_stories_are_short(5);
+}
+
+TEST_CASE("every guard's first generated failure becomes a short story", "[.long]") {
+    check_stories_are_short(1);
 }
 
 }  // namespace
