@@ -114,15 +114,12 @@ TEST_CASE("the cause of a finding is its own repair, whatever else is off") {
     CHECK_FALSE(cause_of(stock, [] { return true; }));
 }
 
-/// Shrinks the first generated failure of one guard in `stride`. Up to `lucky_max` may need a seed.
-void check_stories_are_short(std::size_t stride, std::size_t lucky_max) {
-    std::size_t guard_count = 0;
+TEST_CASE("every guard's first generated failure becomes a short story", "[.thorough]") {
     std::size_t count = 0;
     std::size_t short_count = 0;
     std::size_t lucky_count = 0;
     for (const SwitchInfo& rule : all_protocols().front()->switches) {
-        if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty() ||
-            guard_count++ % stride != 0) {
+        if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty()) {
             continue;
         }
         const std::string placement = count % 2 == 0 ? "manual" : "automatic";
@@ -150,17 +147,7 @@ void check_stories_are_short(std::size_t stride, std::size_t lucky_max) {
         short_count += result.scenario.steps.size() < 20 ? 1 : 0;
     }
     CHECK(short_count * 10 >= count * 9);
-    CHECK(lucky_count <= lucky_max);
-}
-
-TEST_CASE("every fifth guard's first generated failure becomes a short story", "[.thorough]") {
-    // Two of the few that need their seed fall into this sample of 13.
-    check_stories_are_short(5, 2);
-}
-
-TEST_CASE("every guard's first generated failure becomes a short story", "[.long]") {
-    // A tenth of the 61.
-    check_stories_are_short(1, 6);
+    CHECK(lucky_count * 10 <= count);
 }
 
 }  // namespace
