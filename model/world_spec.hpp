@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -136,5 +137,12 @@ struct WorldSpec {
     Placement placement = Placement::automatic;
     Config config;
 };
+
+/// Among the names of a WorldSpec, which ascend. no_node if there is none of that name.
+inline NodeId node_named(std::string_view name, const Names& names) {
+    const auto found = std::ranges::lower_bound(names.nodes, name);
+    return found != names.nodes.end() && *found == name ? id_at<NodeId>(found - names.nodes.begin())
+                                                        : no_node;
+}
 
 }  // namespace ghostsim

@@ -8,6 +8,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include <ghostsim/model/ids.hpp>
+#include <ghostsim/model/lists.hpp>
 
 // The containers in which checkers keep their books.
 
@@ -16,17 +17,6 @@ namespace ghostsim::properties {
 /// A list that usually has at most `inline_size` entries.
 template <class Entry, std::size_t inline_size>
 using Few = boost::container::small_vector<Entry, inline_size>;
-
-/// The first entry whose `member` is `key`, or null.
-template <class List, class Entry, class Key>
-auto find_entry(List& list, Key Entry::* member, Key key) -> decltype(&*list.begin()) {
-    for (auto& entry : list) {
-        if (entry.*member == key) {
-            return &entry;
-        }
-    }
-    return nullptr;
-}
 
 /// The entry whose `member` is `key`, added if need be. The list stays sorted, so that its
 /// serialisation does not depend on the order of arrival.

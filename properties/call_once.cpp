@@ -123,11 +123,11 @@ void CallOnce::on_send(const Fact& fact, const Census& census) {
 
 void CallOnce::on_run(const Fact& fact, const Report& report) {
     Page& page = pages_.edit(fact.entity);
-    if (const Call* call = find_entry(page.owed, &Call::id, fact.id)) {
+    if (const Call* call = find_by(page.owed, &Call::id, fact.id)) {
         erase_entry(page.owed, *call);
         return;
     }
-    const Remembered* known = find_entry(page.remembered, &Remembered::id, fact.id);
+    const Remembered* known = find_by(page.remembered, &Remembered::id, fact.id);
     if (known != nullptr && !known->has_run) {
         erase_entry(page.remembered, *known);
     } else if (known == nullptr && fact.id > page.last_sent_id) {

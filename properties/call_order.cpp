@@ -41,7 +41,7 @@ CallOrder::Stream* CallOrder::stream_of(const Fact& run) {
         return &ensure_entry(page.routes, &Stream::key,
                              static_cast<std::size_t>(way - ordered.begin()));
     }
-    const Origin* origin = find_entry(page.origins, &Origin::id, run.id);
+    const Origin* origin = find_by(page.origins, &Origin::id, run.id);
     if (origin == nullptr) {
         return nullptr;
     }

@@ -77,7 +77,7 @@ void lose_real(Whereabouts& entity, const Fact& fact) {
 }
 
 void update_ghost(Whereabouts& entity, const Fact& fact) {
-    Ghost* ghost = find_entry(entity.ghosts, &Ghost::node, fact.node);
+    Ghost* ghost = find_by(entity.ghosts, &Ghost::node, fact.node);
     if (ghost == nullptr) {
         put_ghost(entity, {fact.node, fact.space, fact.version, fact.state});
     } else if (ghost->version != no_version) {

@@ -54,7 +54,7 @@ struct Whereabouts {
 
     [[nodiscard]] bool is_real_on(NodeId node) const { return life == Life::real && host == node; }
     [[nodiscard]] const Ghost* ghost_on(NodeId node) const {
-        return find_entry(ghosts, &Ghost::node, node);
+        return find_by(ghosts, &Ghost::node, node);
     }
     /// Whether this `real.gain` begins a numbering of versions that is unrelated to the last.
     [[nodiscard]] bool is_renumbered_by(const Fact& gain) const;

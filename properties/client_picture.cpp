@@ -148,7 +148,7 @@ private:
                 (at && own_->at && distance_between(*at, *own_->at) < defined.detail_distance);
             const bool is_owed = id == viewer_ ? defined.reaches_own_client
                                                : defined.reaches_other_clients && is_close;
-            const auto* value = find_entry(held.values, &ClientPicture::Value::name, defined.name);
+            const auto* value = find_by(held.values, &ClientPicture::Value::name, defined.name);
             // The Base's properties go only at login (BASE-15).
             if (is_owed &&
                 (value == nullptr || (!defined.is_on_base && value->state != defined.state))) {

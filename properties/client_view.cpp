@@ -133,7 +133,7 @@ void ClientView::on_broadcast(const Fact& fact, const Census& census) {
     }
     last_broadcast_ = fact.id;
     const DefinedMethod* method =
-        find_entry(census.definition_of(fact.entity).methods, &DefinedMethod::name, fact.name);
+        find_by(census.definition_of(fact.entity).methods, &DefinedMethod::name, fact.name);
     if (method != nullptr && method->may_be_skipped) {
         return;
     }

@@ -29,11 +29,12 @@ void Definition::on(const Fact& fact) {
         ensure_entry(methods, &DefinedMethod::name, fact.name) = {
             fact.name, fact.route, fact.range > 0 || fact.is_latest_only};
     } else if (fact.event == Event::property_set) {
-        if (DefinedProperty* changed = find_entry(properties, &DefinedProperty::name, fact.name)) {
+        if (DefinedProperty* changed = find_by(properties, &DefinedProperty::name, fact.name)) {
             changed->version = fact.version;
             changed->state = fact.state;
         }
-    } else if (const auto* domain = find_entry(domains, &DefinedProperty::flags, fact.route)) {
+    } else if (const auto* domain = std::ranges::find(domains, fact.route, &DefinedProperty::flags);
+               domain != domains.end()) {
         DefinedProperty& declared = ensure_entry(properties, &DefinedProperty::name, fact.name) =
             *domain;
         declared.name = fact.name;

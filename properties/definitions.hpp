@@ -41,7 +41,7 @@ struct Definition {
     void on(const Fact& fact);
     /// Null if it was never declared.
     [[nodiscard]] const DefinedProperty* property(std::string_view name) const {
-        return find_entry(properties, &DefinedProperty::name, name);
+        return find_by(properties, &DefinedProperty::name, name);
     }
 };
 

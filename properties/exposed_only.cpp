@@ -11,7 +11,7 @@ void ExposedOnly::on(const Fact& fact, const Census& census, const Report& repor
     }
     const std::vector<DefinedMethod>& methods = census.definition_of(fact.entity).methods;
     std::string_view exposure = methods.empty() ? "OWN_CLIENT" : "NONE";
-    if (const DefinedMethod* method = find_entry(methods, &DefinedMethod::name, fact.name)) {
+    if (const DefinedMethod* method = find_by(methods, &DefinedMethod::name, fact.name)) {
         exposure = method->exposure;
     }
     const bool is_allowed =

@@ -74,14 +74,14 @@ void GhostConvergence::on(const Fact& fact, const Census& census, const Report& 
 
 void GhostConvergence::on_haunt_remove(const Fact& fact) {
     auto& haunts = pages_.edit(fact.entity).haunts;
-    if (const Haunt* haunt = find_entry(haunts, &Haunt::node, fact.peer)) {
+    if (const Haunt* haunt = find_by(haunts, &Haunt::node, fact.peer)) {
         erase_entry(haunts, *haunt);
     }
 }
 
 void GhostConvergence::on_unstore(const Fact& fact) {
     auto& buffers = pages_.edit(fact.entity).buffers;
-    if (Buffer* buffer = find_entry(buffers, &Buffer::link, link_of(fact))) {
+    if (Buffer* buffer = find_by(buffers, &Buffer::link, link_of(fact))) {
         if (--buffer->size == 0) {
             erase_entry(buffers, *buffer);
         }
@@ -108,7 +108,7 @@ void GhostConvergence::check_haunts(EntityId id, const Whereabouts& entity, Time
                                     const Report& report) const {
     const auto& haunts = pages_[id].haunts;
     for (const Ghost& ghost : entity.ghosts) {
-        if (find_entry(haunts, &Haunt::node, ghost.node) == nullptr) {
+        if (find_by(haunts, &Haunt::node, ghost.node) == nullptr) {
             report.violation("unknown-ghost", {id, ghost.node, now},
                              "At {} {} has a ghost of {} that the real on {} does not know of, so "
                              "nothing will update or delete it.",

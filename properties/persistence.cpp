@@ -58,7 +58,7 @@ void Persistence::on_save(Page& page, const Fact& fact, const Census& census) {
 }
 
 void Persistence::on_copy(Page& page, const Fact& fact, const Report& report) {
-    Column* column = find_entry(page.columns, &Column::name, fact.name);
+    Column* column = find_by(page.columns, &Column::name, fact.name);
     if (column == nullptr) {
         return;
     }
@@ -72,7 +72,7 @@ void Persistence::on_copy(Page& page, const Fact& fact, const Report& report) {
 }
 
 void Persistence::on_save_progress(Page& page, const Fact& fact, const Report& report) {
-    OpenSave* save = find_entry(page.saves, &OpenSave::id, fact.id);
+    OpenSave* save = find_by(page.saves, &OpenSave::id, fact.id);
     if (save == nullptr) {
         return;
     }

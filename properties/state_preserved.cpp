@@ -50,7 +50,7 @@ void StatePreserved::on_lose(const Fact& fact) {
 
 void StatePreserved::on_timer_end(const Fact& fact, const Report& report) {
     auto& armed = pages_.edit(fact.entity).armed;
-    const Timer* timer = find_entry(armed, &Timer::id, fact.id);
+    const Timer* timer = find_by(armed, &Timer::id, fact.id);
     const bool is_judged = fact.event == Event::timer_fire && logs_timers_ && fact.id != 0;
     if (timer == nullptr) {
         if (is_judged) {

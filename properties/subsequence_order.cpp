@@ -179,7 +179,7 @@ void SubsequenceOrder::on_ghost_delete(History& history, const Fact& fact, const
     if (!history.logs_haunts || ghost->version <= history.forgotten_version) {
         return;
     }
-    const Ending* other = find_entry(history.endings, &Ending::node, fact.node);
+    const Ending* other = find_by(history.endings, &Ending::node, fact.node);
     if (other == nullptr) {
         report.violation("deleted-unasked", fact,
                          "The ghost of {} on {} was deleted at {}, but no real had given up that "

@@ -16,7 +16,7 @@ public:
 
     struct Entry {
         NodeId maker = no_node;
-        /// Party a digest is ample, and halves the largest book of a big world.
+        /// Half a digest is ample, and halves the largest book of a big world.
         std::uint32_t short_state = 0;
 
         /// False if either state is unknown.

@@ -120,31 +120,31 @@ NodeId BigWorldCluster::host_of(EntityId entity) const {
 }
 
 NodeId BigWorldCluster::actor_of(const Action& action) const {
-    const auto by_half = [&](Party half, EntityId entity) {
-        if (half == Party::client) {
+    const auto by_party = [&](Party party, EntityId entity) {
+        if (party == Party::client) {
             return settings().clients[index_of(entity)];
         }
-        return half == Party::base ? settings().base_app : host_of(entity);
+        return party == Party::base ? settings().base_app : host_of(entity);
     };
     return std::visit(
         Overloaded{
             [&](const action::Call& call) {
                 const auto* app = std::get_if<NodeId>(&call.from);
-                return app != nullptr ? *app : by_half(std::get<Party>(call.from), call.entity);
+                return app != nullptr ? *app : by_party(std::get<Party>(call.from), call.entity);
             },
             [&](const action::CreateCellEntity&) { return settings().base_app; },
             [&](const action::DestroyCellEntity&) { return settings().base_app; },
             [&](const action::DestroyBase&) { return settings().base_app; },
-            [&](const action::Login& login) { return by_half(Party::client, login.entity); },
-            [&](const action::Logout& logout) { return by_half(Party::client, logout.entity); },
+            [&](const action::Login& login) { return by_party(Party::client, login.entity); },
+            [&](const action::Logout& logout) { return by_party(Party::client, logout.entity); },
             [&](const action::Set& set) {
                 const bool is_of_base =
                     is_on_base(settings().spec_of(set.entity, set.property).domain);
-                return by_half(is_of_base ? Party::base : Party::cell, set.entity);
+                return by_party(is_of_base ? Party::base : Party::cell, set.entity);
             },
             [&](const auto& other) {
                 if constexpr (requires { other.from; }) {
-                    return by_half(other.from, other.entity);
+                    return by_party(other.from, other.entity);
                 } else if constexpr (requires { other.entity; }) {
                     return host_of(other.entity);
                 } else {

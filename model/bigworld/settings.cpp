@@ -51,11 +51,10 @@ std::int64_t value_of(const OptionInfo& option, const Config& config) {
     return found == config.end() ? option.fallback : found->second;
 }
 
-NodeId node_named(std::string_view name, const Names& names) {
-    const auto found = std::ranges::lower_bound(names.nodes, name);
-    sim::expect(found != names.nodes.end() && *found == name,
-                "the world has the built-in nodes and the clients");
-    return id_at<NodeId>(found - names.nodes.begin());
+NodeId required_node(std::string_view name, const Names& names) {
+    const NodeId node = node_named(name, names);
+    sim::expect(node != no_node, "the world has the built-in nodes and the clients");
+    return node;
 }
 
 /// An unset radius is capped at the limit; a set one must respect it.
@@ -93,9 +92,9 @@ Settings::Settings(const ClusterSetup& setup)
     : world(setup.world),
       switched_off(setup.switched_off),
       level(setup.level),
-      base_app(node_named(base_app_name, world->names)),
-      manager(node_named(manager_name, world->names)),
-      database(node_named(database_name, world->names)),
+      base_app(required_node(base_app_name, world->names)),
+      manager(required_node(manager_name, world->names)),
+      database(required_node(database_name, world->names)),
       tick(second / value_of(tick_rate, world->config)),
       flush_period(second / value_of(flush_rate, world->config)),
       reserved_tick_time(tick * value_of(reserved, world->config) / whole),
@@ -122,7 +121,7 @@ Settings::Settings(const ClusterSetup& setup)
     for (const EntitySpec& entity : world->entities) {
         const auto id = id_at<EntityId>(clients.size());
         clients.push_back(entity.has_client()
-                              ? node_named(client_name_of(world->names.of(id)), world->names)
+                              ? required_node(client_name_of(world->names.of(id)), world->names)
                               : no_node);
         if (entity.has_client()) {
             has_clients = true;

@@ -107,10 +107,6 @@ void add_spare_apps(const Json& json, const Protocol& protocol, std::set<std::st
     }
 }
 
-NodeId node_named(const std::string& name, const Names& names) {
-    return id_at<NodeId>(std::ranges::lower_bound(names.nodes, name) - names.nodes.begin());
-}
-
 SpaceSpec make_space(const std::vector<NamedCell>& cells, const Json& json, const Names& names) {
     SpaceSpec space;
     for (const NamedCell& cell : cells) {

@@ -8,8 +8,8 @@
 namespace ghostsim::scenarios::format {
 namespace {
 
-std::string half_text(Party half) {
-    return in_quotes(party_names.at(index_of(half)));
+std::string party_text(Party party) {
+    return in_quotes(party_names.at(index_of(party)));
 }
 
 ObjectText& add_cut(ObjectText& fields, const action::Cut& cut) {
@@ -30,7 +30,7 @@ public:
         return about(move.entity)
             .add("to", point_text(move.to))
             .add_if(move.speed != 0, "speed", format_metres(move.speed))
-            .add_if(move.from != Party::cell, "from", half_text(move.from));
+            .add_if(move.from != Party::cell, "from", party_text(move.from));
     }
 
     ObjectText operator()(const action::Set& set) const {
@@ -45,14 +45,14 @@ public:
     }
 
     ObjectText operator()(const action::Call& call) const {
-        const Overloaded caller{[](Party half) { return half_text(half); },
+        const Overloaded caller{[](Party party) { return party_text(party); },
                                 [&](NodeId app) { return name(app); }};
         return with_script(
             about(call.entity)
                 .add("name", in_quotes(call.name))
                 .add("from", std::visit(caller, call.from))
-                .add_if(call.to != Party::cell, "to", half_text(call.to))
-                .add_if(call.via.has_value(), "via", half_text(call.via.value_or(Party::cell))),
+                .add_if(call.to != Party::cell, "to", party_text(call.to))
+                .add_if(call.via.has_value(), "via", party_text(call.via.value_or(Party::cell))),
             call.script);
     }
 
@@ -66,7 +66,7 @@ public:
             .add_if(is_by_mailbox, "near", name(teleport.near))
             .add_if(is_by_mailbox && teleport.app != no_node, "app", name(teleport.app))
             .add_if(teleport.to.has_value(), "to", point_text(teleport.to.value_or(Point{})))
-            .add_if(teleport.from != Party::cell, "from", half_text(teleport.from));
+            .add_if(teleport.from != Party::cell, "from", party_text(teleport.from));
     }
 
     ObjectText operator()(const action::CreateCellEntity& create) const {
@@ -84,7 +84,7 @@ public:
     }
 
     ObjectText operator()(const action::Save& save) const {
-        return about(save.entity).add_if(save.from != Party::base, "from", half_text(save.from));
+        return about(save.entity).add_if(save.from != Party::base, "from", party_text(save.from));
     }
 
     ObjectText operator()(const action::Board& board) const {

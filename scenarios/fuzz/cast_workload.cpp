@@ -116,11 +116,9 @@ void CastWorkload::call_from_client() {
                       .name = dice_->pick(std::array{"cheat", "poke", "poke", "wave"}),
                       .from = Party::client};
     if (dice_->chance(35)) {
-        const std::vector<std::string>& nodes = draft_->scenario.world.names.nodes;
+        const Names& names = draft_->scenario.world.names;
         call.entity = other_than(caller);
-        call.from = id_at<NodeId>(
-            std::ranges::find(nodes, client_name_of(draft_->scenario.world.names.of(caller))) -
-            nodes.begin());
+        call.from = node_named(client_name_of(names.of(caller)), names);
     } else if (dice_->chance(30)) {
         call.to = Party::base;
     } else if (dice_->chance(20)) {

@@ -46,7 +46,7 @@ std::optional<Recipe> Corpus::mutate(sim::Random& random) {
     }
     ++rarest->visits;
 
-    // Party of the forks come a little earlier, to try other ways into the state.
+    // Half of the forks come a little earlier, to try other ways into the state.
     const auto retreat = static_cast<std::uint32_t>(
         random.happens(sim::percent(50)) ? 0 : random.below(std::min(rarest->step, 40U) + 1));
     const Fork fork{rarest->step - retreat, random.next(), random.happens(sim::percent(40))};

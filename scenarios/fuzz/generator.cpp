@@ -19,13 +19,12 @@ constexpr auto generated_keys =
     std::to_array<std::string_view>({"types", "entities", "crowd", "steps", "expect", "seed"});
 
 /// The same links by name, as far as these nodes have them.
-std::vector<sim::LinkOverride> overrides_among(const std::vector<std::string>& nodes,
-                                               const Scenario& given) {
+std::vector<sim::LinkOverride> overrides_among(const Names& names, const Scenario& given) {
     const auto translate = [&](sim::NodeSet& set) {
         for (const NodeId node : std::exchange(set.nodes, {})) {
-            if (const auto found = std::ranges::find(nodes, given.world.names.of(node));
-                found != nodes.end()) {
-                set.nodes.push_back(id_at<NodeId>(found - nodes.begin()));
+            if (const NodeId same = node_named(given.world.names.of(node), names);
+                same != no_node) {
+                set.nodes.push_back(same);
             }
         }
         return set.is_everyone || !set.nodes.empty();
@@ -125,7 +124,7 @@ void Generator::apply_settings(Scenario& scenario) const {
     pin("network.duplicate", &sim::LinkQuality::duplicate);
     pin("network.reorder", &sim::LinkQuality::reorder);
     if (is_set("network.links") && !given_.world.spaces.empty()) {
-        scenario.network.overrides = overrides_among(scenario.world.names.nodes, given_);
+        scenario.network.overrides = overrides_among(scenario.world.names, given_);
     }
 }
 

@@ -86,8 +86,7 @@ void vary_option(Config& config, Dice& dice, std::uint32_t percent, const char* 
 
 void renumber_apps(WorldSpec& world, const std::vector<std::string>& old_nodes) {
     const auto renumber = [&](NodeId& app) {
-        const std::vector<std::string>& nodes = world.names.nodes;
-        app = id_at<NodeId>(std::ranges::find(nodes, old_nodes[index_of(app)]) - nodes.begin());
+        app = node_named(old_nodes[index_of(app)], world.names);
     };
     std::ranges::for_each(world.apps, renumber);
     for (SpaceSpec& space : world.spaces) {

@@ -72,11 +72,8 @@ void close_gap(std::vector<CellSpec>& cells, const Rect& gap, NodeId heir) {
 
 /// The node's name stays behind, but no file will list it.
 Renaming without_client(const WorldSpec& world, EntityId player) {
-    const std::vector<std::string>& nodes = world.names.nodes;
-    const auto client = std::ranges::find(nodes, client_name_of(world.names.of(player)));
-    return client == nodes.end()
-               ? Renaming{}
-               : Renaming{.nodes = {{id_at<NodeId>(client - nodes.begin()), no_node}}};
+    const NodeId client = node_named(client_name_of(world.names.of(player)), world.names);
+    return client == no_node ? Renaming{} : Renaming{.nodes = {{client, no_node}}};
 }
 
 }  // namespace
