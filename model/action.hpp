@@ -215,17 +215,59 @@ struct ShutDownSpace {
     SpaceId space = no_space;
 };
 
+/// The process dies at once.
+struct Crash {
+    NodeId node = no_node;
+    /// Its machine's daemon notices. Otherwise the machine is gone too, and only silence tells.
+    bool is_reported = true;
+    /// What it had sent still arrives.
+    bool keeps_in_flight = false;
+};
+
+/// A new process, which remembers nothing, takes the name of one that is down.
+struct Restart {
+    NodeId node = no_node;
+};
+
+struct Pause {
+    NodeId node = no_node;
+};
+
+struct Resume {
+    NodeId node = no_node;
+};
+
+/// The node gets to each packet and timer this much late.
+struct Slow {
+    NodeId node = no_node;
+    Duration by{};
+};
+
+/// The node's clock gains so many millionths, or loses them.
+struct Drift {
+    NodeId node = no_node;
+    std::int64_t by = 0;
+};
+
+/// The process hands over all that it has, and exits.
+struct Retire {
+    NodeId node = no_node;
+};
+
+struct ShutDownServer {};
+
 }  // namespace action
 
 /// A script may hold the alternatives from Move to Logout.
-using Action = std::variant<action::Move, action::Set, action::SetVolatile, action::Call,
-                            action::On, action::Teleport, action::Destroy, action::CreateCellEntity,
-                            action::DestroyCellEntity, action::AddTimer, action::CancelTimers,
-                            action::Controller, action::Save, action::Backup, action::DestroyBase,
-                            action::Board, action::Alight, action::SetAoiRadius, action::Withhold,
-                            action::Pin, action::MakeNoise, action::Login, action::Logout,
-                            action::Offload, action::Ghost, action::Unghost, action::AddCell,
-                            action::RemoveCell, action::MoveBorder, action::ShutDownSpace>;
+using Action = std::variant<
+    action::Move, action::Set, action::SetVolatile, action::Call, action::On, action::Teleport,
+    action::Destroy, action::CreateCellEntity, action::DestroyCellEntity, action::AddTimer,
+    action::CancelTimers, action::Controller, action::Save, action::Backup, action::DestroyBase,
+    action::Board, action::Alight, action::SetAoiRadius, action::Withhold, action::Pin,
+    action::MakeNoise, action::Login, action::Logout, action::Offload, action::Ghost,
+    action::Unghost, action::AddCell, action::RemoveCell, action::MoveBorder, action::ShutDownSpace,
+    action::Crash, action::Restart, action::Pause, action::Resume, action::Slow, action::Drift,
+    action::Retire, action::ShutDownServer>;
 
 /// What a method or a callback does: the steps of a `do`.
 using Script = std::vector<Action>;

@@ -69,11 +69,16 @@ public:
     virtual EntityId start_players() = 0;
 
     virtual Refusal apply(const Action& action) = 0;
+    /// Those of the network and of the machines. What has crashed stays down.
+    virtual void end_faults() = 0;
     virtual void set_walking(Walking walking) = 0;
 
     /// Forgets scripts that still wait for a callback, and destroys every real.
     virtual void destroy_everything() = 0;
 
+    /// The whole server has stopped, or has lost a part that it cannot replace. It then owes
+    /// nothing.
+    [[nodiscard]] virtual bool is_down() const = 0;
     /// Nothing at rest. Work that waits only on a held link does not count.
     [[nodiscard]] virtual std::optional<PendingWork> pending_work() const = 0;
 

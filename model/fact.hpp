@@ -86,6 +86,24 @@ enum class Event : std::uint8_t {
     db_load,
     assertion,
     node_crash,
+    node_start,
+    node_pause,
+    node_resume,
+    node_wake,
+    lease_expire,
+    death_declare,
+    death_defer,
+    death_notice,
+    backup_keep,
+    backup_load,
+    base_doom,
+    base_reset,
+    base_backup,
+    base_forget,
+    base_leave,
+    base_arrive,
+    space_shutdown,
+    server_shutdown,
     rest,
     deadline,
     drained,
@@ -167,7 +185,31 @@ inline constexpr std::string_view teleport = "teleport";
 /// Gained back after a teleport that found no nearby entity.
 inline constexpr std::string_view bounce = "bounce";
 inline constexpr std::string_view destroy = "destroy";
+inline constexpr std::string_view restore = "restore";
 }  // namespace cause
+
+/// Why a process ends, is declared dead, or a Base or a space starts afresh.
+namespace reason {
+inline constexpr std::string_view crash = "crash";
+inline constexpr std::string_view killed = "killed";
+inline constexpr std::string_view stalled = "stalled";
+inline constexpr std::string_view retired = "retired";
+inline constexpr std::string_view shutdown = "shutdown";
+inline constexpr std::string_view daemon = "daemon";
+inline constexpr std::string_view timeout = "timeout";
+inline constexpr std::string_view replaced = "replaced";
+inline constexpr std::string_view restore = "restore";
+inline constexpr std::string_view offload = "offload";
+inline constexpr std::string_view creation_failed = "creation-failed";
+inline constexpr std::string_view space_gone = "space-gone";
+inline constexpr std::string_view create = "create";
+inline constexpr std::string_view no_cell = "no-cell";
+/// A Base's backup under the hash that would restore it, or under one that is not yet in use.
+inline constexpr std::string_view in_use = "in-use";
+inline constexpr std::string_view in_advance = "in-advance";
+inline constexpr std::string_view asked = "asked";
+inline constexpr std::string_view empty = "empty";
+}  // namespace reason
 
 /// The way that a call takes, which decides what is promised about it.
 namespace route {
@@ -210,7 +252,7 @@ inline constexpr std::string_view real = "real";
 inline constexpr std::string_view ghost = "ghost";
 inline constexpr std::string_view client = "client";
 inline constexpr std::string_view row = "row";
-/// Read from a row into a new Base.
+/// Read from a row or a backup into a new Base.
 inline constexpr std::string_view load = "load";
 
 inline constexpr std::array all{real, ghost, client, row, load};

@@ -130,9 +130,33 @@ NodeId PartitionTree::cell_at(Point point) const {
     return nodes_[index].app;
 }
 
+Point PartitionTree::centre_of(NodeId app, Rect bounds) const {
+    for (const auto& [index, side] : ancestors_of(app)) {
+        Distance& low = bounds.low.along(nodes_[index].axis);
+        Distance& high = bounds.high.along(nodes_[index].axis);
+        (side == Side::low ? high : low) = std::clamp(nodes_[index].cut, low, high);
+    }
+    return {(bounds.low.x + bounds.high.x) / 2, (bounds.low.z + bounds.high.z) / 2};
+}
+
+std::vector<PartitionTree::Border> PartitionTree::borders() const {
+    std::vector<Border> found;
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+        if (const Node& node = nodes_[index]; !node.is_leaf()) {
+            found.push_back(
+                {index, node.axis, node.cut, cells_under(index + 1), cells_under(node.high_child)});
+        }
+    }
+    return found;
+}
+
 std::vector<NodeId> PartitionTree::cells() const {
+    return nodes_.empty() ? std::vector<NodeId>() : cells_under(0);
+}
+
+std::vector<NodeId> PartitionTree::cells_under(std::size_t index) const {
     std::vector<NodeId> apps;
-    for (const Node& node : nodes_) {
+    for (const Node& node : std::span(nodes_).subspan(index, end_of(index) - index)) {
         if (node.is_leaf()) {
             apps.push_back(node.app);
         }

@@ -32,6 +32,8 @@ public:
     /// a gap or cannot be parted by straight cuts.
     PartitionTree(std::span<const CellSpec> cells, const Names& names);
 
+    explicit PartitionTree(NodeId sole_cell) : nodes_{{.app = sole_cell}} {}
+
     [[nodiscard]] NodeId cell_at(Point point) const;
 
     /// Calls `visit(app)` for each cell that touches `area`, edges included, low side first.
@@ -42,6 +44,21 @@ public:
 
     [[nodiscard]] std::vector<NodeId> cells() const;
     [[nodiscard]] bool has_cell(NodeId app) const;
+
+    /// The middle of the part of the cell that lies within `bounds`, or the nearest point to that.
+    [[nodiscard]] Point centre_of(NodeId app, Rect bounds) const;
+
+    /// One cut, with the cells on either side of it.
+    struct Border {
+        std::size_t index = 0;
+        Axis axis = Axis::z;
+        Distance cut = 0;
+        std::vector<NodeId> low;
+        std::vector<NodeId> high;
+    };
+    /// Root first. An index is good until a cell is added or removed.
+    [[nodiscard]] std::vector<Border> borders() const;
+    void set_cut(std::size_t border, Distance cut) { nodes_[border].cut = cut; }
 
     /// The cell that a newcomer splits when nobody names one (MGR-4).
     [[nodiscard]] NodeId cell_to_split(std::span<const NodeId> retiring) const;
@@ -100,6 +117,7 @@ private:
         }
     }
 
+    [[nodiscard]] std::vector<NodeId> cells_under(std::size_t index) const;
     [[nodiscard]] std::size_t leaf_of(NodeId app) const;
     /// Nearest first.
     [[nodiscard]] std::vector<Ancestor> ancestors_of(NodeId app) const;

@@ -35,10 +35,12 @@ struct SwitchInfo {
     std::string_view summary;
     /// Why no property fails without the rule, if it only saves time. Empty for any other rule.
     std::string_view harmless_because = {};
+    /// Its id on another page, if it has one.
+    std::string_view alias = {};
 };
 
 /// Bit i stands for a protocol's i-th switch.
-using Switches = std::bitset<128>;
+using Switches = std::bitset<192>;
 
 enum class OptionKind : std::uint8_t {
     count,

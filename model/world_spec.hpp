@@ -86,6 +86,8 @@ struct EntitySpec {
     SpaceId space = no_space;
     Point at;
     bool has_base = true;
+    /// Which BaseApp that Base starts on, from 0.
+    std::uint8_t base_app = 0;
     /// False for a Base that waits for `create_cell_entity`.
     bool starts_with_cell = true;
     bool is_volatile = true;
@@ -115,6 +117,13 @@ inline std::string client_name_of(std::string_view entity) {
     return std::string(client_prefix).append(entity);
 }
 
+inline constexpr std::uint8_t base_apps_max = 9;
+
+/// "base", "base2", "base3" and so on.
+inline std::string base_app_name(std::size_t index) {
+    return index == 0 ? "base" : "base" + std::to_string(index + 1);
+}
+
 struct SpaceSpec {
     /// Sorted by app.
     std::vector<CellSpec> cells;
@@ -131,6 +140,7 @@ struct WorldSpec {
     Names names;
     /// Every CellApp, with or without a cell, ascending.
     std::vector<NodeId> apps;
+    std::uint8_t base_app_count = 1;
     std::vector<SpaceSpec> spaces;
     std::vector<EntitySpec> entities;
     std::vector<Script> scripts;

@@ -12,7 +12,7 @@ class BaseRoute {
 public:
     static constexpr std::string_view property = "base-route";
     static constexpr EventSet events{Event::base_create, Event::base_route, Event::base_destroy,
-                                     Event::rest, Event::deadline};
+                                     Event::base_arrive, Event::rest,       Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 

@@ -39,6 +39,11 @@ void erase_entry(List& list, const Entry& entry) {
     list.erase(list.begin() + (&entry - list.data()));
 }
 
+template <class List, class Test>
+void erase_where(List& list, const Test& test) {
+    list.erase(std::ranges::remove_if(list, test).begin(), list.end());
+}
+
 /// One page for each id. A page that nobody has written to is blank.
 template <class Id, class Page>
 class Ledger {
@@ -65,6 +70,11 @@ public:
         for (std::size_t index = 0; index < pages_.size(); ++index) {
             visit(id_at<Id>(index), pages_[index]);
         }
+    }
+
+    template <class Visit>
+    void edit_each(const Visit& visit) {
+        std::ranges::for_each(pages_, visit);
     }
 
     template <class Self>

@@ -14,14 +14,18 @@ void CallOnce::Page::remember(Remembered call) {
     }
 }
 
-void CallOnce::Page::release(Promise promise) {
-    const auto is_released = [&](const Call& call) { return call.promise == promise; };
+template <class Test>
+void CallOnce::Page::release_if(const Test& is_released) {
     for (const Call& call : owed) {
         if (is_released(call)) {
             remember({.id = call.id});
         }
     }
-    owed.erase(std::ranges::remove_if(owed, is_released).begin(), owed.end());
+    erase_where(owed, is_released);
+}
+
+void CallOnce::Page::release(Promise promise) {
+    release_if([&](const Call& call) { return call.promise == promise; });
 }
 
 void CallOnce::on(const Fact& fact, const Census& census, const Report& report) {
@@ -60,10 +64,21 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             }
             break;
         case Event::discard:
-            if (fact.entity != no_entity &&
-                contains(pages_.edit(fact.entity).without_route, fact.node)) {
-                pages_.edit(fact.entity).release(Promise::route_lasts);
+            on_discard(fact, census);
+            break;
+        case Event::node_crash:
+        case Event::death_notice:
+            on_death(fact, census);
+            break;
+        case Event::base_arrive:
+            if (fact.name == reason::restore ||
+                (fact.name == reason::create && census[fact.entity].base.is_gone())) {
+                pages_.edit(fact.entity).release_if([](const Call&) { return true; });
             }
+            pages_.edit(fact.entity).is_base_destroyed = false;
+            break;
+        case Event::base_reset:
+            pages_.edit(fact.entity).release_if([](const Call& call) { return call.needs_real; });
             break;
         case Event::callback:
             if (fact.name == callback::on_create_cell_failure) {
@@ -71,7 +86,7 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             }
             break;
         default:
-            check_at_rest(fact.t, report);
+            check_at_rest(fact.t, census, report);
             break;
     }
 }
@@ -80,6 +95,9 @@ std::optional<CallOnce::Promise> CallOnce::promise_of(const Fact& send,
                                                       const Census& census) const {
     const std::string_view way = send.route;
     const Whereabouts& entity = census[send.entity];
+    if (entity.base.is_behind && way != route::local) {
+        return std::nullopt;
+    }
     if (way == route::cell_to_base || way == route::app_to_base || way == route::local) {
         return pages_[send.entity].is_base_destroyed ? std::nullopt
                                                      : std::optional(Promise::base_lives);
@@ -96,7 +114,8 @@ std::optional<CallOnce::Promise> CallOnce::promise_of(const Fact& send,
         entity.life == Life::destroyed || (entity.life == Life::unborn && census.logs_reals());
     const bool is_by_mailbox = way == route::mailbox || way == route::via_cell;
     const bool is_mailbox_stale =
-        is_by_mailbox && send.version != no_version && send.version < entity.first_version;
+        is_by_mailbox &&
+        (entity.is_exposed || (send.version != no_version && send.version < entity.first_version));
     if (has_no_real || is_mailbox_stale || way == route::client_to_other ||
         way.ends_with("-to-client")) {
         return std::nullopt;
@@ -115,7 +134,17 @@ void CallOnce::on_send(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
     page.last_sent_id = std::max(page.last_sent_id, fact.id);
     if (promise) {
-        page.owed.push_back({fact.id, *promise, {fact.name}, {fact.node}, {fact.t}});
+        const std::string_view way = fact.route;
+        const bool needs_real = way != route::app_to_base && way != route::client_to_base &&
+                                way != route::base_to_client;
+        const bool is_on_own_way = way == route::app_to_base || way == route::via_base;
+        page.owed.push_back({fact.id,
+                             *promise,
+                             needs_real,
+                             is_on_own_way ? fact.node : no_node,
+                             {fact.name},
+                             {fact.node},
+                             {fact.t}});
     } else {
         page.remember({.id = fact.id});
     }
@@ -165,10 +194,33 @@ void CallOnce::on_gain(const Fact& fact) {
     }
 }
 
-void CallOnce::check_at_rest(Time now, const Report& report) const {
+// No fact says which CellApps a call by mailbox is passing through.
+void CallOnce::on_death(const Fact& fact, const Census& census) {
+    const Health& dead = census.health_of(fact.event == Event::node_crash ? fact.node : fact.peer);
+    if (dead.is_base_app && (dead.has_retired || fact.event == Event::node_crash)) {
+        return;
+    }
+    pages_.edit_each([&](Page& page) {
+        page.release_if([&](const Call& call) {
+            return call.promise == Promise::route_lasts ||
+                   (fact.event == Event::node_crash && call.origin == fact.node) ||
+                   (dead.is_base_app && call.origin != no_node);
+        });
+    });
+}
+
+void CallOnce::on_discard(const Fact& fact, const Census& census) {
+    Page& page = pages_.edit(fact.entity);
+    if (contains(page.without_route, fact.node) || census.health_of(fact.node).has_died ||
+        census.health_of(fact.peer).has_died) {
+        page.release(Promise::route_lasts);
+    }
+}
+
+void CallOnce::check_at_rest(Time now, const Census& census, const Report& report) const {
     pages_.for_each([&](EntityId id, const Page& page) {
         for (const Call& call : page.owed) {
-            if (call.promise != Promise::creation_succeeds) {
+            if (call.promise != Promise::creation_succeeds && !census[id].base.is_gone()) {
                 report.violation("never-ran", {id, call.sender.value, now},
                                  "Call {} ({}) to {}, sent from {} at {}, should have run once "
                                  "but has not run by {}.",

@@ -19,7 +19,8 @@ public:
         Event::call_send,    Event::call_run,      Event::real_gain,   Event::real_lose,
         Event::route_expire, Event::discard,       Event::callback,    Event::call_refuse,
         Event::client_login, Event::client_logout, Event::view_create, Event::view_reset,
-        Event::base_destroy, Event::db_load,       Event::rest,        Event::deadline};
+        Event::base_destroy, Event::db_load,       Event::rest,        Event::deadline,
+        Event::node_crash,   Event::death_notice,  Event::base_reset,  Event::base_arrive};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -45,6 +46,10 @@ private:
     struct Call {
         std::uint64_t id = 0;
         Promise promise = Promise::base_lives;
+        /// It starts at the real, ends there or passes through it.
+        bool needs_real = false;
+        /// The CellApp whose death would lose it on its way to the Base, if any.
+        NodeId origin = no_node;
         sim::Untracked<std::string_view> name;
         sim::Untracked<NodeId> sender;
         sim::Untracked<Time> sent;
@@ -70,6 +75,8 @@ private:
 
         void remember(Remembered call);
         void release(Promise promise);
+        template <class Test>
+        void release_if(const Test& is_released);
     };
 
     /// Nothing for a call that may be lost.
@@ -78,7 +85,9 @@ private:
     void on_run(const Fact& fact, const Report& report);
     void on_client(const Fact& fact);
     void on_gain(const Fact& fact);
-    void check_at_rest(Time now, const Report& report) const;
+    void on_death(const Fact& fact, const Census& census);
+    void on_discard(const Fact& fact, const Census& census);
+    void check_at_rest(Time now, const Census& census, const Report& report) const;
 
     Ledger<EntityId, Page> pages_;
 };

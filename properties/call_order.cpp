@@ -6,11 +6,14 @@
 namespace ghostsim::properties {
 
 void CallOrder::on(const Fact& fact, const Census& /*census*/, const Report& report) {
+    if (fact.event == Event::base_leave) {
+        pages_.edit(fact.entity).has_base_moved = true;
+    }
     if (fact.id == 0) {
         return;
     }
     if (fact.event == Event::call_send) {
-        if (fact.route == route::app_to_base) {
+        if (fact.route == route::app_to_base && !pages_[fact.entity].has_base_moved) {
             pages_.edit(fact.entity).origins.push_back({fact.id, fact.node});
         }
         return;

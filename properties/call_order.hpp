@@ -13,7 +13,7 @@ namespace ghostsim::properties {
 class CallOrder {
 public:
     static constexpr std::string_view property = "call-order";
-    static constexpr EventSet events{Event::call_send, Event::call_run};
+    static constexpr EventSet events{Event::call_send, Event::call_run, Event::base_leave};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -42,6 +42,8 @@ private:
         Few<Stream, 2> routes;
         Few<Stream, 1> apps_to_base;
         Few<Origin, 1> origins;
+        /// A call to its new address may overtake one that the old BaseApp forwards.
+        bool has_base_moved = false;
     };
 
     Stream* stream_of(const Fact& run);

@@ -6,7 +6,7 @@ namespace {
 
 bool needs_real(std::string_view name) {
     return name == callback::on_leaving_cell || name == callback::on_entered_cell ||
-           name == callback::init || name == callback::on_destroy ||
+           name == callback::init || name == callback::on_restore || name == callback::on_destroy ||
            name == callback::on_teleport || name == callback::on_teleport_success ||
            name == callback::on_teleport_failure;
 }
@@ -66,6 +66,12 @@ void CallbackOrder::on(const Fact& fact, const Census& census, const Report& rep
                 check_nothing_owed(transition, {id, transition.node, fact.t}, census, report);
             }
         });
+        return;
+    }
+    if (fact.event == Event::base_arrive) {
+        if (fact.name != reason::offload) {
+            pages_.edit(fact.entity).base_has_cell = fact.space != no_space;
+        }
         return;
     }
     if (fact.event != Event::callback) {

@@ -14,8 +14,9 @@ namespace ghostsim::properties {
 class CallbackOrder {
 public:
     static constexpr std::string_view property = "callback-order";
-    static constexpr EventSet events{Event::callback,  Event::reals_leave, Event::real_gain,
-                                     Event::real_lose, Event::rest,        Event::deadline};
+    static constexpr EventSet events{Event::callback,   Event::reals_leave, Event::real_gain,
+                                     Event::real_lose,  Event::rest,        Event::deadline,
+                                     Event::base_arrive};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 

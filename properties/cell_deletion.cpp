@@ -62,6 +62,20 @@ void CellDeletion::on_app_fact(const Fact& fact, const Census& census, const Rep
         app.deferred = std::max<std::int64_t>(app.deferred - 1, 0);
         return;
     }
+    if (fact.event == Event::node_crash) {
+        app = {};
+        inbound_.on_crash(fact.node);
+        return;
+    }
+    if (fact.event == Event::death_notice) {
+        for (Cell& cell : app.cells) {
+            if (const Acks* acks = find_by(cell.acks, &Acks::peer, fact.peer)) {
+                erase_entry(cell.acks, *acks);  // DEATH-10
+            }
+        }
+        inbound_.on_parting(fact.node, fact.peer);
+        return;
+    }
     Cell& cell = ensure_entry(app.cells, &Cell::space, fact.space);
     switch (fact.event) {
         case Event::cell_add:

@@ -20,7 +20,8 @@ public:
                                      Event::ghost_store,  Event::ghost_play,  Event::ghost_discard,
                                      Event::cell_add,     Event::cell_retire, Event::cell_remove,
                                      Event::cell_ack,     Event::cell_delete, Event::deferred_add,
-                                     Event::deferred_run, Event::rest,        Event::deadline};
+                                     Event::deferred_run, Event::rest,        Event::deadline,
+                                     Event::node_crash,   Event::death_notice};
 
     explicit CellDeletion(Placement placement = Placement::automatic) : placement_(placement) {}
 

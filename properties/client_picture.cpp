@@ -70,7 +70,8 @@ public:
 
 private:
     [[nodiscard]] static bool is_lost(const Whereabouts& entity) {
-        return entity.life == Life::moving || entity.life == Life::vanished;
+        return (entity.life == Life::moving && !entity.is_written_off()) ||
+               entity.life == Life::vanished;
     }
 
     [[nodiscard]] Subject about(EntityId entity) const { return {entity, picture_->client, now_}; }

@@ -28,6 +28,7 @@ void ClientView::on(const Fact& fact, const Census& census, const Report& report
         case Event::input_send:
             on_news(fact, report);
             break;
+        case Event::base_reset:
         case Event::witness_range:
         case Event::witness_stop:
         case Event::witness_rule:
@@ -159,11 +160,14 @@ void ClientView::on_mishap(const Fact& fact) {
 }
 
 void ClientView::on_witness(const Fact& fact, const Report& report) {
+    if (fact.event == Event::base_reset && !pictures_.contains(fact.entity)) {
+        return;
+    }
     ClientPicture& picture =
         pictures_[fact.event == Event::witness_rule ? fact.other : fact.entity];
     if (fact.event == Event::witness_range) {
         picture.radius = fact.range;
-    } else if (fact.event == Event::witness_stop) {
+    } else if (fact.event == Event::witness_stop || fact.event == Event::base_reset) {
         picture = {.client = picture.client, .held = std::move(picture.held)};
     } else if (fact.event == Event::witness_rule) {
         picture.rules[fact.entity] = fact.route;

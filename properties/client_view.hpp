@@ -19,7 +19,8 @@ public:
         Event::input_send,      Event::property_copy,  Event::witness_range, Event::witness_stop,
         Event::witness_rule,    Event::witness_update, Event::history_trim,  Event::discard,
         Event::offload_disable, Event::call_send,      Event::real_gain,     Event::real_lose,
-        Event::ghost_create,    Event::rest,           Event::deadline,      Event::drained};
+        Event::ghost_create,    Event::rest,           Event::deadline,      Event::drained,
+        Event::base_reset};
 
     ClientView() = default;
     explicit ClientView(Terms terms) : terms_{terms} {}

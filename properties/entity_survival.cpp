@@ -4,42 +4,97 @@
 namespace ghostsim::properties {
 namespace {
 
-void check_at_rest(Time now, const Census& census, const Report& report) {
-    census.for_each([&](EntityId id, const Whereabouts& entity) {
-        if (entity.life == Life::moving) {
-            report.violation("lost-in-flight", {id, entity.host, now},
-                             "{} is lost: it left {} for {} at {} and was never destroyed, yet at "
-                             "{} it is real nowhere.",
-                             id, entity.host, entity.destination, entity.since.value, now);
-        } else if (entity.life == Life::vanished) {
-            report.violation("lost-in-place", {id, entity.host, now},
-                             "{} is lost: it stopped being real on {} at {} and was never "
-                             "destroyed, yet at {} it is real nowhere.",
-                             id, entity.host, entity.since.value, now);
-        } else if (entity.creator != no_node && census.logs_callbacks()) {
-            report.violation("creation-unanswered", {id, entity.creator, now},
-                             "{} asked at {} for {} to be created, and by {} there is neither a "
-                             "real nor an onCreateCellFailure.",
-                             entity.creator, entity.creation_asked.value, id, now);
-        }
-    });
-}
-
-}  // namespace
-
-void EntitySurvival::on(const Fact& fact, const Census& census, const Report& report) {
-    if (fact.event != Event::real_gain) {
-        check_at_rest(fact.t, census, report);
-        return;
-    }
+void check_not_revived(const Fact& fact, const Census& census, const Report& report) {
     const Whereabouts& entity = census[fact.entity];
-    if (entity.life == Life::destroyed && is_move(fact)) {
+    if (entity.life == Life::destroyed &&
+        (is_move(fact) || (fact.name == cause::restore && !census.may_be_lost(entity)))) {
         report.violation("revived", fact,
                          "{} became real on {} by {} at {}, though it was destroyed on {} at {} "
                          "and should have stayed so.",
                          fact.entity, fact.node, fact.name, fact.t, entity.host,
                          entity.since.value);
     }
+}
+
+// DEATH-2
+void check_not_given_up(const Fact& fact, const Census& census, const Report& report) {
+    if (fact.name == reason::timeout && fact.awaiting.empty() &&
+        !census.health_of(fact.peer).is_down) {
+        report.violation("all-declared-dead", fact,
+                         "{} declared {} dead at {}, which had not crashed and was the last that "
+                         "could hold any entity.",
+                         fact.node, fact.peer, fact.t);
+    }
+}
+
+}  // namespace
+
+void EntitySurvival::on(const Fact& fact, const Census& census, const Report& report) {
+    switch (fact.event) {
+        case Event::real_gain:
+            check_not_revived(fact, census, report);
+            [[fallthrough]];
+        case Event::base_create:
+
+            if (!contains(used_spaces_, fact.space)) {
+                insert_sorted(used_spaces_, fact.space);
+            }
+            break;
+        case Event::base_doom:
+            insert_sorted(doomed_, fact.entity);
+            break;
+        case Event::callback:
+            if (!doomed_.empty() && (fact.name == callback::on_lose_cell ||
+                                     fact.name == callback::on_create_cell_failure)) {
+                erase_one(doomed_, fact.entity);
+            }
+            break;
+        case Event::base_arrive:
+            if (fact.name != reason::offload) {
+                erase_one(doomed_, fact.entity);
+            }
+            break;
+        case Event::death_declare:
+            check_not_given_up(fact, census, report);
+            break;
+        case Event::space_shutdown:
+            // MGR-14
+            if (fact.name == reason::empty && !contains(used_spaces_, fact.space)) {
+                report.violation("space-gone-unused", fact,
+                                 "{} shut {} down at {} for being empty, before any entity could "
+                                 "enter it.",
+                                 fact.node, fact.space, fact.t);
+            }
+            break;
+        default:
+            check_at_rest(fact.t, census, report);
+            break;
+    }
+}
+
+void EntitySurvival::check_at_rest(Time now, const Census& census, const Report& report) const {
+    census.for_each([&](EntityId id, const Whereabouts& entity) {
+        if (entity.life == Life::moving && !entity.is_written_off()) {
+            report.violation("lost-in-flight", {id, entity.host, now},
+                             "{} is lost: it left {} for {} at {} and was never destroyed, yet at "
+                             "{} it is real nowhere.",
+                             id, entity.host, entity.destination, entity.since.value, now);
+        } else if (entity.life == Life::vanished && !entity.base.is_gone()) {
+            report.violation("lost-in-place", {id, entity.host, now},
+                             "{} is lost: it stopped being real on {} at {} and was never "
+                             "destroyed, yet at {} it is real nowhere.",
+                             id, entity.host, entity.since.value, now);
+        } else if (entity.creator != no_node && !entity.base.is_gone() && census.logs_callbacks()) {
+            report.violation("creation-unanswered", {id, entity.creator, now},
+                             "{} asked at {} for {} to be created, and by {} there is neither a "
+                             "real nor an onCreateCellFailure.",
+                             entity.creator, entity.creation_asked.value, id, now);
+        } else if (entity.life == Life::real && contains(doomed_, id)) {
+            report.violation("never-destroyed", {id, entity.host, now},
+                             "At {} {} is still real on {}, though its Base has asked it to go.",
+                             now, id, entity.host);
+        }
+    });
 }
 
 }  // namespace ghostsim::properties

@@ -1,17 +1,34 @@
 #pragma once
 
 #include <string_view>
+#include <tuple>
 
 #include <ghostsim/properties/checker.hpp>
 
 namespace ghostsim::properties {
 
-/// Entities neither get lost nor rise from the dead, and a Base that asks for one gets an answer.
-struct EntitySurvival {
+/// A death may cost an entity without a Base, and may undo a destruction that the Base never heard
+/// of. It excuses nothing else.
+class EntitySurvival {
+public:
     static constexpr std::string_view property = "entity-survival";
-    static constexpr EventSet events{Event::real_gain, Event::rest, Event::deadline};
+    static constexpr EventSet events{Event::real_gain,      Event::base_doom, Event::base_create,
+                                     Event::base_arrive,    Event::callback,  Event::death_declare,
+                                     Event::space_shutdown, Event::rest,      Event::deadline};
 
-    static void on(const Fact& fact, const Census& census, const Report& report);
+    void on(const Fact& fact, const Census& census, const Report& report);
+
+    template <class Self>
+    static auto fields(Self& self) {
+        return std::tie(self.doomed_, self.used_spaces_);
+    }
+
+private:
+    void check_at_rest(Time now, const Census& census, const Report& report) const;
+
+    /// Those whose Base has asked the real to go, and has not heard that it has.
+    Few<EntityId, 1> doomed_;
+    Few<SpaceId, 2> used_spaces_;
 };
 
 }  // namespace ghostsim::properties

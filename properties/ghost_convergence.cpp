@@ -1,4 +1,5 @@
 #include <ghostsim/properties/ghost_convergence.hpp>
+#include <ghostsim/properties/log_words.hpp>
 
 namespace ghostsim::properties {
 namespace {
@@ -45,8 +46,20 @@ void check_no_ghost(EntityId id, const Whereabouts& entity, Time now, const Repo
 
 void GhostConvergence::on(const Fact& fact, const Census& census, const Report& report) {
     switch (fact.event) {
+        case Event::real_gain:
+            // The haunts of a real that died were never given up.
+            if (!is_move(fact)) {
+                pages_.edit(fact.entity).haunts.clear();
+            }
+            break;
         case Event::real_lose:
             pages_.edit(fact.entity).haunts.clear();
+            break;
+        case Event::node_crash:
+            pages_.edit_each([&](Page& page) {
+                erase_where(page.buffers,
+                            [&](const Buffer& buffer) { return buffer.link.to == fact.node; });
+            });
             break;
         case Event::haunt_add:
             logs_haunts_ = true;
@@ -93,7 +106,7 @@ void GhostConvergence::check_at_rest(Time now, const Census& census, const Repor
         return;
     }
     census.for_each([&](EntityId id, const Whereabouts& entity) {
-        if (entity.life == Life::destroyed) {
+        if (entity.life == Life::destroyed || entity.is_written_off()) {
             check_no_ghost(id, entity, now, report);
         } else if (entity.life == Life::real) {
             if (logs_haunts_) {

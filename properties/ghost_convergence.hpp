@@ -15,7 +15,8 @@ public:
     static constexpr std::string_view property = "ghost-convergence";
     static constexpr EventSet events{Event::real_lose,   Event::haunt_add,  Event::haunt_remove,
                                      Event::ghost_store, Event::ghost_play, Event::ghost_discard,
-                                     Event::rest,        Event::deadline,   Event::drained};
+                                     Event::rest,        Event::deadline,   Event::drained,
+                                     Event::real_gain,   Event::node_crash};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 

@@ -67,6 +67,25 @@ void Inbound::on_gain(const Fact& fact) {
     journeys_.edit(fact.entity) = {};
 }
 
+void Inbound::on_crash(NodeId node) {
+    traffic_.edit(node).clear();
+    traffic_.edit_each([&](auto& inbound) {
+        erase_where(inbound, [&](const Traffic& traffic) { return traffic.kind.sender == node; });
+    });
+    journeys_.edit_each([&](Journey& journey) {
+        journey.stored = journey.stored.to == node ? sim::Link{} : journey.stored;
+    });
+}
+
+void Inbound::on_parting(NodeId survivor, NodeId dead) {
+    for (const sim::Link link : {sim::Link{survivor, dead}, sim::Link{dead, survivor}}) {
+        if (link.to != no_node) {
+            erase_where(traffic_.edit(link.to),
+                        [&](const Traffic& traffic) { return traffic.kind.sender == link.from; });
+        }
+    }
+}
+
 std::optional<Arrival> Inbound::on_the_wire(NodeId node, SpaceId space) const {
     if (!logs_receipts_ || space == no_space) {
         return std::nullopt;

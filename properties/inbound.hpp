@@ -26,6 +26,9 @@ public:
     void on_store(const Fact& fact, const Census& census);
     void on_unstore(const Fact& fact);
     void on_gain(const Fact& fact);
+    void on_crash(NodeId node);
+    /// Nothing more passes between the two (DEATH-15).
+    void on_parting(NodeId survivor, NodeId dead);
 
     /// A `createGhost` or `onload` that `node` has yet to receive.
     [[nodiscard]] std::optional<Arrival> on_the_wire(NodeId node, SpaceId space) const;

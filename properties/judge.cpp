@@ -3,6 +3,7 @@
 #include <boost/mp11/algorithm.hpp>
 
 #include <ghostsim/properties/base_route.hpp>
+#include <ghostsim/properties/base_survival.hpp>
 #include <ghostsim/properties/call_once.hpp>
 #include <ghostsim/properties/call_order.hpp>
 #include <ghostsim/properties/callback_order.hpp>
@@ -28,18 +29,20 @@ namespace {
 
 /// When one fact breaks several properties they are reported in this order: causes come before
 /// their consequences.
-using Checkers =
-    std::tuple<SingleReal, EntitySurvival, SubsequenceOrder, CellDeletion, GhostConvergence,
-               BaseRoute, CallOnce, CallOrder, CallbackOrder, StatePreserved, EngineAssertion,
-               DataDomains, ExposedOnly, Persistence, RidersTogether, ClientView, Progress>;
+using Checkers = std::tuple<SingleReal, BaseSurvival, EntitySurvival, SubsequenceOrder,
+                            CellDeletion, GhostConvergence, BaseRoute, CallOnce, CallOrder,
+                            CallbackOrder, StatePreserved, EngineAssertion, DataDomains,
+                            ExposedOnly, Persistence, RidersTogether, ClientView, Progress>;
 static_assert(std::tuple_size_v<Checkers> == all_properties.size());
 
 /// Any other fact says nothing unless it names an entity.
 constexpr EventSet events_needing_no_entity{
-    Event::send,         Event::receive,        Event::cell_add,    Event::cell_retire,
-    Event::cell_remove,  Event::cell_ack,       Event::cell_delete, Event::deferred_add,
-    Event::deferred_run, Event::assertion,      Event::rest,        Event::deadline,
-    Event::drained,      Event::offload_disable};
+    Event::send,         Event::receive,         Event::cell_add,     Event::cell_retire,
+    Event::cell_remove,  Event::cell_ack,        Event::cell_delete,  Event::deferred_add,
+    Event::deferred_run, Event::assertion,       Event::rest,         Event::deadline,
+    Event::drained,      Event::offload_disable, Event::node_crash,   Event::node_start,
+    Event::node_pause,   Event::node_wake,       Event::lease_expire, Event::death_declare,
+    Event::death_notice, Event::space_shutdown};
 
 }  // namespace
 

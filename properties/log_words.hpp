@@ -18,6 +18,7 @@ inline constexpr std::string_view request_entity_update = "requestEntityUpdate";
 
 namespace callback {
 inline constexpr std::string_view init = "__init__";
+inline constexpr std::string_view on_restore = "onRestore";
 inline constexpr std::string_view on_destroy = "onDestroy";
 inline constexpr std::string_view on_leaving_cell = "onLeavingCell";
 inline constexpr std::string_view on_left_cell = "onLeftCell";

@@ -26,6 +26,8 @@ void Persistence::on(const Fact& fact, const Census& census, const Report& repor
         on_save(*page, fact, census);
     } else if (fact.event == Event::property_copy) {
         on_copy(*page, fact, report);
+    } else if (fact.event == Event::base_arrive) {
+        on_base_arrival(*page, fact, report);
     } else if (fact.event == Event::db_load) {
         on_load(*page, fact, report);
     } else {
@@ -95,13 +97,26 @@ void Persistence::on_save_progress(Page& page, const Fact& fact, const Report& r
     }
 }
 
+void Persistence::on_base_arrival(Page& page, const Fact& fact, const Report& report) {
+    if (fact.name == reason::restore) {
+        on_load(page, fact, report);
+    }
+    if (fact.name != reason::offload) {
+        page.has_route = false;
+        for (Column& column : page.columns) {
+            column.known_without_cell = 0;
+        }
+    }
+}
+
 void Persistence::on_load(Page& page, const Fact& fact, const Report& report) {
     for (Column& column : page.columns) {
         if (std::exchange(column.loaded, no_version) < column.acknowledged) {
             report.violation(
                 "lost", fact,
-                "{} was loaded at {} without version {} of {}, whose save was acknowledged.",
-                fact.entity, fact.t, column.acknowledged, column.name);
+                "{} was {} at {} without version {} of {}, whose save was acknowledged.",
+                fact.entity, std::string_view(fact.event == Event::db_load ? "loaded" : "restored"),
+                fact.t, column.acknowledged, column.name);
         }
     }
 }

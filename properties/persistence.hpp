@@ -18,7 +18,7 @@ public:
     static constexpr std::string_view property = "persistence";
     static constexpr EventSet events{Event::property_copy, Event::base_route, Event::db_save,
                                      Event::db_write,      Event::db_ack,     Event::db_fail,
-                                     Event::db_load};
+                                     Event::db_load,       Event::base_arrive};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -54,6 +54,7 @@ private:
     static void on_save(Page& page, const Fact& fact, const Census& census);
     static void on_copy(Page& page, const Fact& fact, const Report& report);
     static void on_save_progress(Page& page, const Fact& fact, const Report& report);
+    static void on_base_arrival(Page& page, const Fact& fact, const Report& report);
     static void on_load(Page& page, const Fact& fact, const Report& report);
 
     std::map<EntityId, Page> pages_;

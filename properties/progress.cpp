@@ -25,7 +25,7 @@ void Progress::on(const Fact& fact, const Census& census, const Report& report) 
         report_deadline(fact, report);
     }
     census.for_each([&](EntityId id, const Whereabouts& entity) {
-        if (entity.life == Life::moving) {
+        if (entity.life == Life::moving && !entity.is_written_off()) {
             report.violation("move-unfinished", {id, entity.host, fact.t},
                              "The move of {} from {} to {} began at {} and has not ended by {}.",
                              id, entity.host, entity.destination, entity.since.value, fact.t);

@@ -29,6 +29,7 @@ inline constexpr auto all_properties = std::to_array<PropertyInfo>({
     {"exposed-only", "A client's call runs only if the method is exposed to that client"},
     {"riders-together", "At rest, a rider is in its seat, and real where its vehicle is"},
     {"persistence", "An acknowledged save is never lost, nor overwritten by an older one"},
+    {"base-survival", "A Base runs in one place, outlives its BaseApp if it was backed up, and stays destroyed"},
 });
 // clang-format on
 

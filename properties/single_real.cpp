@@ -3,8 +3,23 @@
 namespace ghostsim::properties {
 
 void SingleReal::on(const Fact& fact, const Census& census, const Report& report) {
+    if (fact.event != Event::real_gain) {
+        while (const Sleeper* sleeper = find_by(sleepers_, &Sleeper::node, fact.node)) {
+            if (fact.event == Event::node_wake) {
+                report.violation("woke-with-real", {sleeper->entity, fact.node, fact.t},
+                                 "{} went back to work at {} with its real of {}, though that "
+                                 "entity became real on {} at {}.",
+                                 fact.node, fact.t, sleeper->entity, sleeper->rival,
+                                 sleeper->replaced.value);
+            }
+            erase_entry(sleepers_, *sleeper);
+        }
+        return;
+    }
     const Whereabouts& entity = census[fact.entity];
-    if (entity.life == Life::real) {
+    if (entity.life == Life::real && census.health_of(entity.host).is_dormant) {
+        sleepers_.push_back({fact.entity, entity.host, fact.node, {fact.t}});
+    } else if (entity.life == Life::real) {
         report.violation("two-reals", fact,
                          "{} became real on {} at {} while still real on {}, which has held it "
                          "since {} and should have given it up first.",

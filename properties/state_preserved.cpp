@@ -13,6 +13,23 @@ void StatePreserved::on(const Fact& fact, const Census& census, const Report& re
         case Event::real_lose:
             on_lose(fact);
             break;
+        case Event::base_arrive:
+            if (fact.name == reason::restore) {
+                pages_.edit(fact.entity).backup = 0;
+            }
+            break;
+        case Event::backup_keep:
+            pages_.edit(fact.entity).backup = fact.state;
+            break;
+        case Event::backup_load:
+            if (const std::uint64_t kept = pages_[fact.entity].backup;
+                kept != 0 && kept != fact.state) {
+                report.violation("not-as-backed-up", fact,
+                                 "{} was restored on {} at {} with a state that differs from the "
+                                 "last backup that its Base got.",
+                                 fact.entity, fact.node, fact.t);
+            }
+            break;
         case Event::timer_add:
             logs_timers_ = true;
             ensure_entry(pages_.edit(fact.entity).armed, &Timer::id, fact.id).due = fact.due;
@@ -29,8 +46,9 @@ void StatePreserved::on(const Fact& fact, const Census& census, const Report& re
 
 void StatePreserved::on_gain(const Fact& fact, const Census& census, const Report& report) {
     const std::uint64_t expected = std::exchange(pages_.edit(fact.entity).private_state, 0);
-    if (is_move(fact) && expected != 0 && fact.private_state != 0 &&
-        fact.private_state != expected) {
+    if (!is_move(fact)) {
+        pages_.edit(fact.entity).armed.clear();
+    } else if (expected != 0 && fact.private_state != 0 && fact.private_state != expected) {
         const Whereabouts& entity = census[fact.entity];
         report.violation("private-state-changed", fact,
                          "{} became real on {} at {} with private properties, timers or "

@@ -15,7 +15,8 @@ public:
     static constexpr std::string_view property = "state-preserved";
     static constexpr EventSet events{Event::real_gain,  Event::real_lose,    Event::timer_add,
                                      Event::timer_fire, Event::timer_cancel, Event::rest,
-                                     Event::deadline};
+                                     Event::deadline,   Event::backup_keep,  Event::backup_load,
+                                     Event::base_arrive};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -34,6 +35,8 @@ private:
     struct Page {
         /// The digest with which a moving real set off.
         std::uint64_t private_state = 0;
+        /// The digest of the last backup that the Base got.
+        std::uint64_t backup = 0;
         Few<Timer, 2> armed;
     };
 

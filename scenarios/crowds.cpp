@@ -38,6 +38,7 @@ WorldSpec populated_world(const Scenario& scenario) {
             walker.space = crowd.space;
             walker.at = {random.between(bounds.low.x, bounds.high.x - 1),
                          random.between(bounds.low.z, bounds.high.z - 1)};
+            walker.base_app = static_cast<std::uint8_t>(index % world.base_app_count);
             walker.wander_speed = crowd.speed;
             walker.client = index < crowd.clients ? ClientStart::online : ClientStart::none;
         }

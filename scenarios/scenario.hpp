@@ -134,6 +134,7 @@ enum class MoveKind : std::uint8_t {
     call,
     mailbox_call,
     create,
+    crash,
 };
 
 /// Narrows an exhaustive search. An empty list leaves the choice to `explore`.

@@ -21,6 +21,8 @@ struct Overrides {
     std::vector<std::string> mutants;
     /// Each like "network.drop=0.1". The value is JSON, or else text.
     std::vector<std::string> settings;
+    /// The kinds of fault that generated runs may have. None is all.
+    std::vector<std::string> faults;
 };
 
 /// Throws InputError with the file, the place and the cause.

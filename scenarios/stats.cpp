@@ -25,6 +25,8 @@ constexpr auto metrics = std::to_array<MetricInfo>({
     {"call_delay_max_ms", &Stats::call_delay_max_ms, "The longest that a call took to run", true},
     {"script_errors", &Stats::script_errors, "Scripts that tried what they may not do"},
     {"cells_deleted", &Stats::cells_deleted, "Cells deleted"},
+    {"deaths", &Stats::deaths, "Processes that were declared dead"},
+    {"restores", &Stats::restores, "Reals restored from a backup"},
     {"simulated_us", &Stats::simulated_us, "Simulated time, in microseconds"},
 });
 

@@ -27,6 +27,8 @@ struct Stats {
     std::uint64_t call_delay_max_ms = 0;
     std::uint64_t script_errors = 0;
     std::uint64_t cells_deleted = 0;
+    std::uint64_t deaths = 0;
+    std::uint64_t restores = 0;
     std::uint64_t simulated_us = 0;
     /// Hits of each of Protocol::probes.
     std::vector<std::uint64_t> probes;

@@ -47,14 +47,15 @@ void Network::unpark(Scheduler& scheduler) {
     }
 }
 
-Network::Launch Network::launch(Link link, const Envelope& envelope, Scheduler& scheduler) {
+Network::Launch Network::launch(Link link, const Envelope& envelope, Duration slowness,
+                                Scheduler& scheduler) {
     const std::uint64_t key = stream_key(link, envelope);
     Stream& stream = streams_[key];
     const Fate fate = scheduler.strategy().fate_of(key, stream.packet_count++, quality_of(link));
     const Obstacles::Strike strike = obstacles_.strike(link, envelope.carried);
     const bool is_dropped = fate.is_dropped || strike.drops;
     const Duration lag = fate.lag.value_or(Duration{}) + strike.delay;
-    const Time due = std::max(stream.last_due, scheduler.now() + fate.latency);
+    const Time due = std::max(stream.last_due, scheduler.now() + fate.latency + slowness);
     ++counts_.sent;
 
     if (level_ == NetworkLevel::link) {
@@ -86,7 +87,8 @@ Network::Landing Network::land(Slot slot, bool overrides_hold, Scheduler& schedu
     Flight& flight = flights_[slot];
     set_parked(flight, false);
     const std::optional<Time> cut_until = obstacles_.cut_until(flight.link, scheduler.now());
-    bool must_wait = !overrides_hold && obstacles_.is_held(flight.link);
+    bool must_wait =
+        overrides_hold ? obstacles_.is_paused(flight.link.to) : obstacles_.is_held(flight.link);
     if (level_ == NetworkLevel::link) {
         const Stream& stream = streams_[stream_key(flight.link, flight.envelope)];
         const bool is_behind_parked = !overrides_hold && stream.parked_count > 0;
@@ -106,6 +108,7 @@ Network::Landing Network::land(Slot slot, bool overrides_hold, Scheduler& schedu
 }
 
 void Network::free(Slot slot) {
+    set_parked(flights_[slot], false);
     flights_[slot].serial = 0;
     free_slots_.push_back(slot);
 }

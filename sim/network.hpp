@@ -64,10 +64,11 @@ public:
     /// Tries the parked packets again, after obstacles were lifted.
     void unpark(Scheduler& scheduler);
 
-    Launch launch(Link link, const Envelope& envelope, Scheduler& scheduler);
+    /// `slowness` is the receiver's, and adds to the latency.
+    Launch launch(Link link, const Envelope& envelope, Duration slowness, Scheduler& scheduler);
 
-    /// What becomes of a packet that is due. With `overrides_hold`, only faults stop it. Unless
-    /// it is parked, the caller takes the contents and frees the slot.
+    /// What becomes of a packet that is due. With `overrides_hold`, only faults and pauses stop it.
+    /// Unless it is parked, the caller takes the contents and frees the slot.
     Landing land(Slot slot, bool overrides_hold, Scheduler& scheduler);
     void free(Slot slot);
 

@@ -57,7 +57,17 @@ void Obstacles::set_held(const LinkSet& links, bool holds) {
     hold_rules_.erase(hold_rules_.begin(), std::ranges::find(hold_rules_, true, &HoldRule::holds));
 }
 
+void Obstacles::set_paused(NodeId node, bool is_paused) {
+    std::erase(paused_, node);
+    if (is_paused) {
+        paused_.push_back(node);
+    }
+}
+
 bool Obstacles::is_held(Link link) const {
+    if (is_paused(link.to)) {
+        return true;
+    }
     for (const HoldRule& rule : hold_rules_ | std::views::reverse) {
         if (rule.links.contains(link)) {
             return rule.holds;
@@ -67,7 +77,7 @@ bool Obstacles::is_held(Link link) const {
 }
 
 bool Obstacles::holds_any(std::size_t node_count) const {
-    return std::ranges::any_of(hold_rules_, [&](const HoldRule& rule) {
+    return !paused_.empty() || std::ranges::any_of(hold_rules_, [&](const HoldRule& rule) {
         return rule.holds && any_node_of(rule.links.from, node_count, [&](NodeId from) {
                    return any_node_of(rule.links.to, node_count,
                                       [&](NodeId to) { return is_held({from, to}); });

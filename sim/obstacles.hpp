@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -21,12 +22,17 @@ public:
 
     void hold(const LinkSet& links) { set_held(links, true); }
     void release(const LinkSet& links) { set_held(links, false); }
+    /// All links to a paused node are held.
+    void set_paused(NodeId node, bool is_paused);
     void add(const Partition& partition, Time now);
     void add(const PacketFault& fault) { faults_.push_back(fault); }
 
     /// Ends the partitions, and the faults that strike all packets.
     void heal();
 
+    [[nodiscard]] bool is_paused(NodeId node) const {
+        return std::ranges::find(paused_, node) != paused_.end();
+    }
     [[nodiscard]] bool is_held(Link link) const;
     [[nodiscard]] bool holds_any(std::size_t node_count) const;
 
@@ -58,6 +64,7 @@ private:
 
     /// The last rule that contains a link decides.
     std::vector<HoldRule> hold_rules_;
+    std::vector<NodeId> paused_;
     std::vector<ActivePartition> partitions_;
     std::vector<PacketFault> faults_;
 };

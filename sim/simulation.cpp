@@ -11,6 +11,7 @@ Simulation::Simulation(std::size_t node_count, NetworkLevel level,
     : scheduler_(std::move(strategy)),
       network_(level),
       timers_(node_count),
+      machines_(node_count),
       choice_counts_(node_count) {}
 
 bool Simulation::step(Time limit) {
@@ -26,6 +27,9 @@ bool Simulation::step(Time limit) {
             }
             break;
         case Appointment::Kind::timer:
+            if (is_paused(NodeId{next->subject})) {
+                break;
+            }
             if (const std::optional<TimerId> timer = timers_.take(*next)) {
                 note_event(next->subject, timer->kind);
                 run_timer(NodeId{next->subject}, *timer);
@@ -49,8 +53,31 @@ void Simulation::heal() {
 }
 
 void Simulation::end_faults() {
+    for (std::size_t index = 0; index < node_count(); ++index) {
+        if (is_paused(id_at<NodeId>(index))) {
+            set_paused(id_at<NodeId>(index), false);
+        }
+        machines_[index].lag = {};
+        machines_[index].drift_by(0, now());
+    }
     network_.end_faults();
     network_.unpark(scheduler_);
+}
+
+void Simulation::set_paused(NodeId node, bool is_paused) {
+    network_.obstacles().set_paused(node, is_paused);
+    if (!is_paused) {
+        timers_.catch_up(node, scheduler_);
+        network_.unpark(scheduler_);
+    }
+}
+
+void Simulation::lose_packets_from(NodeId node) {
+    for (const Slot slot : network_.in_flight({{.nodes = {node}}, {.is_everyone = true}})) {
+        const Link link = link_of(slot);
+        network_.free(slot);
+        lose_packet(slot, link);
+    }
 }
 
 void Simulation::flush_senders(const LinkSet& links) {
@@ -112,7 +139,7 @@ std::vector<Lane> Simulation::busy_lanes() const {
 bool Simulation::fire(NodeId node, std::uint32_t timer_kind) {
     const std::vector<TimerId> armed = timers_.by_deadline(node);
     const auto timer = std::ranges::find(armed, timer_kind, &TimerId::kind);
-    if (timer == armed.end()) {
+    if (timer == armed.end() || is_paused(node)) {
         return false;
     }
     timers_.cancel(node, *timer);

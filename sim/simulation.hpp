@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include <ghostsim/sim/hash.hpp>
+#include <ghostsim/sim/machine.hpp>
 #include <ghostsim/sim/network.hpp>
 #include <ghostsim/sim/scheduler.hpp>
 #include <ghostsim/sim/timers.hpp>
@@ -50,8 +52,15 @@ public:
     void add_fault(const PacketFault& fault) { network_.obstacles().add(fault); }
     void add_partition(const Partition& partition) { network_.obstacles().add(partition, now()); }
     void heal();
-    /// Ends every hold and fault, and all chances of one. Latencies stay.
+    /// Ends every hold, pause and fault, and all chances of one. Latencies stay.
     void end_faults();
+
+    /// A paused node handles nothing. Its packets and timers wait, and then come in any order.
+    void set_paused(NodeId node, bool is_paused);
+    [[nodiscard]] bool is_paused(NodeId node) const { return network_.obstacles().is_paused(node); }
+    [[nodiscard]] Machine& machine(NodeId node) { return machines_[index_of(node)]; }
+    /// Loses what the node has sent and is not yet delivered.
+    void lose_packets_from(NodeId node);
 
     /// Flushes the senders, then hands over what is on those links, held or not, in the order of
     /// sending: all of it, or up to the `work_count`-th packet that does work. No time passes.
@@ -71,7 +80,7 @@ public:
         scheduler_.set_strategy(std::move(strategy));
     }
 
-    /// Runs the node's earliest timer of this kind now. False if none is armed.
+    /// Runs the node's earliest timer of this kind now. False if none is armed, or it is paused.
     bool fire(NodeId node, std::uint32_t timer_kind);
 
     /// Whether work is in flight, held links apart, or waits on a timer.
@@ -103,7 +112,7 @@ protected:
     virtual void serialise_packet(Slot slot, Writer& writer) const = 0;
 
     Network::Launch launch(Link link, const Envelope& envelope) {
-        return network_.launch(link, envelope, scheduler_);
+        return network_.launch(link, envelope, machine(link.to).lag, scheduler_);
     }
 
 private:
@@ -116,6 +125,7 @@ private:
     Scheduler scheduler_;
     Network network_;
     Timers timers_;
+    std::vector<Machine> machines_;
     std::vector<std::uint64_t> choice_counts_;
     MessageCounts message_counts_;
     std::uint64_t last_message_id_ = 0;
@@ -132,12 +142,20 @@ public:
 
     [[nodiscard]] NodeId self() const { return self_; }
     [[nodiscard]] Time now() const { return simulation_->now(); }
+    /// The node's own clock, which may drift from `now`.
+    [[nodiscard]] Time clock() const { return machine().clock_at(now()); }
     /// Numbers this run of a handler.
     [[nodiscard]] std::uint64_t handler() const { return handler_; }
 
     void set_timer(TimerId id, Time due, Effort effort) {
-        simulation_->timers_.arm(self_, id, due, effort, simulation_->scheduler_);
+        simulation_->timers_.arm(self_, id, due + machine().lag, effort, simulation_->scheduler_);
     }
+    /// Goes by the node's own clock, and is punctual even on a slow node, as a watchdog is.
+    void set_alarm(TimerId id, Time reading) {
+        simulation_->timers_.arm(self_, id, std::max(now(), machine().when_clock_reads(reading)),
+                                 Effort::housekeeping, simulation_->scheduler_);
+    }
+    void cancel_all_timers() { simulation_->timers_.cancel_all(self_); }
     void cancel_timer(TimerId id) { simulation_->timers_.cancel(self_, id); }
     [[nodiscard]] bool is_armed(TimerId id) const {
         return simulation_->timers_.is_armed(self_, id);
@@ -165,6 +183,8 @@ protected:
     [[nodiscard]] Simulation& simulation() const { return *simulation_; }
 
 private:
+    [[nodiscard]] const Machine& machine() const { return simulation_->machine(self_); }
+
     Simulation* simulation_;
     NodeId self_;
     std::uint64_t handler_;

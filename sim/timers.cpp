@@ -22,6 +22,21 @@ void Timers::cancel(NodeId node, TimerId id) {
     }
 }
 
+void Timers::cancel_all(NodeId node) {
+    for (List& list = armed_[index_of(node)]; !list.empty();) {
+        erase(list, list.begin());
+    }
+}
+
+void Timers::catch_up(NodeId node, Scheduler& scheduler) const {
+    for (const Armed& timer : armed_[index_of(node)]) {
+        if (timer.due <= scheduler.now()) {
+            scheduler.schedule(scheduler.now(), index_of(node), timer.serial,
+                               Appointment::Kind::timer, static_cast<std::uint32_t>(node));
+        }
+    }
+}
+
 bool Timers::is_armed(NodeId node, TimerId id) const {
     const List& list = armed_[index_of(node)];
     return std::ranges::find(list, id, &Armed::id) != list.end();

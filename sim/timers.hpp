@@ -28,6 +28,9 @@ public:
     /// Replaces the timer if it is armed.
     void arm(NodeId node, TimerId id, Time due, Effort effort, Scheduler& scheduler);
     void cancel(NodeId node, TimerId id);
+    void cancel_all(NodeId node);
+    /// Makes new appointments for the timers that fell due while the node was paused.
+    void catch_up(NodeId node, Scheduler& scheduler) const;
     [[nodiscard]] bool is_armed(NodeId node, TimerId id) const;
 
     /// Disarms the timer that the appointment was made for, unless it was cancelled or replaced.

@@ -82,6 +82,9 @@ public:
     }
 
     void flush(NodeId id) override {
+        if (this->is_paused(id)) {
+            return;
+        }
         Context<Packet> context(*this, id);
         protocol_.on_flush(nodes_[index_of(id)], context);
     }

@@ -17,6 +17,9 @@ std::string_view gain_pattern(const Fact& fact) {
     if (fact.name == cause::bounce) {
         return "{node} takes {entity} back after its teleport bounced";
     }
+    if (fact.name == cause::restore) {
+        return "{node} restores {entity} as a real";
+    }
     return "{node} gains the real of {entity}{from}{aside}";
 }
 
@@ -175,7 +178,44 @@ std::string_view pattern(const Fact& fact) {
         case Event::assertion:
             return "{node} fails an assertion{for}: {name}";
         case Event::node_crash:
-            return "{node} crashes";
+            return fact.name.empty() || fact.name == reason::crash ? "{node} crashes"
+                                                                   : "{node} exits{aside}";
+        case Event::node_start:
+            return "{node} starts again, as a new process";
+        case Event::node_pause:
+            return "{node} is paused";
+        case Event::node_resume:
+            return "{node} is no longer paused";
+        case Event::node_wake:
+            return "{node} goes back to work";
+        case Event::lease_expire:
+            return "{node} stands still, since its lease has run out";
+        case Event::death_declare:
+            return "{node} declares {peer} dead{aside}";
+        case Event::death_defer:
+            return "{node} waits for {peer}, whose Bases could not all be restored";
+        case Event::death_notice:
+            return "{node} hears that {peer} is dead";
+        case Event::backup_keep:
+            return "{node} keeps a backup of the real of {entity}";
+        case Event::backup_load:
+            return "{node} builds {entity} from its backup";
+        case Event::base_doom:
+            return "{node} asks the real of {entity} to go";
+        case Event::base_reset:
+            return "{node} gives up the real of {entity}{aside}";
+        case Event::base_backup:
+            return "{node} keeps a backup of the Base of {entity}{from}";
+        case Event::base_forget:
+            return "{node} drops its backup of the Base of {entity}";
+        case Event::base_leave:
+            return "{node} offloads the Base of {entity}{to}";
+        case Event::base_arrive:
+            return "{node} takes over the Base of {entity}{from}{aside}";
+        case Event::space_shutdown:
+            return "{node} shuts {space} down{aside}";
+        case Event::server_shutdown:
+            return "{node} shuts the server down{aside}";
         case Event::rest:
             return "the world is at rest";
         case Event::deadline:

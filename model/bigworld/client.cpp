@@ -50,7 +50,24 @@ void advance(Client& client, ClientView::Copy& avatar, const Context& context) {
     }
 }
 
+void connect(Client& client, NodeId base_app, Sequence connection, const Context& context) {
+    client.channel = Channel(Channel::Kind::external, base_app, no_entity, connection);
+    client.last_heard = context.now();
+}
+
+// BASE-38. What the old BaseApp has not got is lost.
+void switch_base_app(Client& client, NodeId base_app, const Context& context) {
+    client.channel.send(context);
+    connect(client, base_app, client.channel.version() + 1, context);
+    client.channel.add({client.player, BaseAppLogin{true}}, context);
+    client.channel.send(context);
+}
+
 void on_message(Client& client, const Message& message, const Context& context) {
+    if (const auto* order = std::get_if<SwitchBaseApp>(&message.body)) {
+        switch_base_app(client, order->app, context);
+        return;
+    }
     if (message.is<LoggedOff>()) {
         drop_everything(client, Client::Phase::offline, context);
         return;
@@ -73,15 +90,18 @@ void on_message(Client& client, const Message& message, const Context& context) 
             apply_to_view(client.view, client.player, message, context)) {
         client.channel.add(std::move(*answer), context);
     }
-    if (message.is<ForcedPosition>() || message.is<ResetEntities>()) {
+    if (message.is<ForcedPosition>() || message.is<ResetEntities>() ||
+        message.is<RestoreClient>()) {
         client.walk.reset();
     }
 }
 
 Refusal log_in(Client& client, const Context& context) {
     drop_everything(client, Client::Phase::logging_in, context);
-    client.channel = Channel(Channel::Kind::external, context.settings().base_app, no_entity,
-                             client.channel.version() + 1);
+    // The gap leaves numbers for the connections that hand-overs open.
+    constexpr Sequence connection_gap = 16;
+    connect(client, context.stage().base_hosts[index_of(client.player)],
+            client.channel.version() + connection_gap, context);
     client.channel.add({client.player, BaseAppLogin{}}, context);
     client.channel.send(context);
     context.arm_periodic(Timer::tick, context.settings().tick);
@@ -135,6 +155,8 @@ void on_packet(Client& client, NodeId from, const Packet& packet, const Context&
     if (client.phase == Client::Phase::offline || packet.version != client.channel.version()) {
         return;
     }
+    client.last_heard = context.now();
+    client.channel.aim_at(from);  // FIX-56
     for (const Shared<Messages>& messages : client.channel.receive(packet, from, context)) {
         for (const Message& message : *messages) {
             context.note_received(message);
@@ -149,6 +171,10 @@ void on_packet(Client& client, NodeId from, const Packet& packet, const Context&
 // It speaks each tick, moved or not: that keeps the Proxy from giving it up (BASE-14), and shows
 // the gaps in the channel to its real (CHAN-8).
 void on_timer(Client& client, Timer /*tick*/, const Context& context) {
+    if (context.settings().has_several_base_apps() &&
+        context.now() - client.last_heard > context.settings().client_timeout) {
+        drop_everything(client, Client::Phase::offline, context);
+    }
     if (client.phase == Client::Phase::offline) {
         return;
     }

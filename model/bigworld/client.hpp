@@ -15,6 +15,7 @@ struct Client {
     EntityId player = no_entity;
     Phase phase = Phase::offline;
     Channel channel;
+    Time last_heard{};
     ClientView view;
     std::optional<Walk> walk;
     /// Numbers the inputs that move the player.

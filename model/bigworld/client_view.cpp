@@ -33,6 +33,12 @@ public:
         answer = Message(player_, EnableEntities{});
     }
 
+    // BASE-26
+    void operator()(const RestoreClient& /*restore*/) {
+        (*this)(ResetEntities{});
+        answer = Message(player_, RestoreClientAck{});
+    }
+
     // AOI-7
     void operator()(const EnterAoi& /*enter*/) {
         view_->copies[subject_] = {};

@@ -7,8 +7,11 @@ namespace {
 sim::World<Servers> make_world(const ClusterSetup& setup) {
     const auto settings = std::make_shared<const Settings>(setup);
     std::vector<Process> processes(setup.world->names.nodes.size());
-    processes[index_of(settings->base_app)].role = BaseApp{};
+    for (const NodeId app : settings->base_apps) {
+        processes[index_of(app)].role = BaseApp{};
+    }
     processes[index_of(settings->manager)].role = Manager{};
+    processes[index_of(settings->base_manager)].role = BaseManager{};
     processes[index_of(settings->database)].role = Database{};
     for (std::size_t index = 0; index < processes.size(); ++index) {
         if (const EntityId player = settings->players[index]; player != no_entity) {
@@ -17,7 +20,9 @@ sim::World<Servers> make_world(const ClusterSetup& setup) {
     }
     Servers servers{{.settings = settings,
                      .stage = {.hosts = std::vector(setup.world->entities.size(), no_node),
-                               .revisions = std::vector(setup.world->entities.size(), 0U)}}};
+                               .base_hosts = settings->first_base_homes(),
+                               .revisions = std::vector(setup.world->entities.size(), 0U),
+                               .versions = std::vector(setup.world->entities.size(), no_version)}}};
     return {std::move(servers), std::move(processes), setup.level, setup.strategy};
 }
 
@@ -61,31 +66,30 @@ void BigWorldCluster::serialise(sim::Writer& writer) const {
     world_.protocol().serialise(writer);
 }
 
-template <class Handler>
-void BigWorldCluster::run_on(NodeId node, const Handler& handler) {
-    world_.act_on(node, [&](Process& process, Servers::Kernel& kernel) {
-        world_.protocol().run(process, kernel, handler);
+void BigWorldCluster::start_process(NodeId node) {
+    run_on(node, [](auto& role, const Context& context) {
+        if constexpr (requires { start(role, context); }) {
+            start(role, context);
+        }
     });
 }
 
 void BigWorldCluster::start_servers() {
     for (std::size_t index = 0; index < world_.node_count(); ++index) {
-        run_on(id_at<NodeId>(index), [](auto& role, const Context& context) {
-            if constexpr (requires { start(role, context); }) {
-                start(role, context);
-            }
-        });
+        start_process(id_at<NodeId>(index));
     }
 }
 
 void BigWorldCluster::create_entities() {
-    run_on(settings().base_app, [&](auto& /*role*/, const Context& context) {
+    run_on(settings().base_apps.front(), [&](auto& /*role*/, const Context& context) {
         const std::vector<EntitySpec>& specs = settings().world->entities;
         for (std::size_t index = 0; index < specs.size(); ++index) {
             declare(id_at<EntityId>(index), specs[index], context);
         }
     });
-    for (const NodeId node : {settings().base_app, settings().manager}) {
+    std::vector<NodeId> makers = settings().base_apps;
+    makers.insert(makers.end(), {settings().manager, settings().base_manager});
+    for (const NodeId node : makers) {
         run_on(node, [](auto& role, const Context& context) {
             if constexpr (requires { bigworld::create_entities(role, context); }) {
                 bigworld::create_entities(role, context);
@@ -111,12 +115,26 @@ EntityId BigWorldCluster::start_players() {
 
 NodeId BigWorldCluster::host_of(EntityId entity) const {
     const NodeId host = stage().hosts[index_of(entity)];
-    if (host == no_node) {
+    const CellApp* app = host == no_node ? nullptr : role_of<CellApp>(host);
+    if (app == nullptr) {
         return no_node;
     }
-    const auto& entities = role_of<CellApp>(host).entities;
-    const auto record = entities.find(entity);
-    return record != entities.end() && record->second.real ? host : no_node;
+    const auto record = app->entities.find(entity);
+    return record != app->entities.end() && record->second.real ? host : no_node;
+}
+
+NodeId BigWorldCluster::base_host_of(EntityId entity) const {
+    const NodeId host = stage().base_hosts[index_of(entity)];
+    return host == no_node ? settings().base_apps.front() : host;
+}
+
+const Base* BigWorldCluster::base_of(EntityId entity) const {
+    const auto* app = role_of<BaseApp>(base_host_of(entity));
+    if (app == nullptr || app->bases.empty()) {
+        return nullptr;
+    }
+    const std::optional<Base>& base = app->bases[index_of(entity)];
+    return base ? &*base : nullptr;
 }
 
 NodeId BigWorldCluster::actor_of(const Action& action) const {
@@ -124,7 +142,7 @@ NodeId BigWorldCluster::actor_of(const Action& action) const {
         if (party == Party::client) {
             return settings().clients[index_of(entity)];
         }
-        return party == Party::base ? settings().base_app : host_of(entity);
+        return party == Party::base ? base_host_of(entity) : host_of(entity);
     };
     return std::visit(
         Overloaded{
@@ -132,9 +150,9 @@ NodeId BigWorldCluster::actor_of(const Action& action) const {
                 const auto* app = std::get_if<NodeId>(&call.from);
                 return app != nullptr ? *app : by_party(std::get<Party>(call.from), call.entity);
             },
-            [&](const action::CreateCellEntity&) { return settings().base_app; },
-            [&](const action::DestroyCellEntity&) { return settings().base_app; },
-            [&](const action::DestroyBase&) { return settings().base_app; },
+            [&](const action::CreateCellEntity& order) { return base_host_of(order.entity); },
+            [&](const action::DestroyCellEntity& order) { return base_host_of(order.entity); },
+            [&](const action::DestroyBase& order) { return base_host_of(order.entity); },
             [&](const action::Login& login) { return by_party(Party::client, login.entity); },
             [&](const action::Logout& logout) { return by_party(Party::client, logout.entity); },
             [&](const action::Set& set) {
@@ -142,8 +160,14 @@ NodeId BigWorldCluster::actor_of(const Action& action) const {
                     is_on_base(settings().spec_of(set.entity, set.property).domain);
                 return by_party(is_of_base ? Party::base : Party::cell, set.entity);
             },
+            [&](const action::Retire& retire) {
+                const NodeId manager = settings().manager_of(retire.node);
+                return manager == no_node ? settings().manager : manager;
+            },
             [&](const auto& other) {
-                if constexpr (requires { other.from; }) {
+                if constexpr (requires { other.node; }) {
+                    return other.node;
+                } else if constexpr (requires { other.from; }) {
                     return by_party(other.from, other.entity);
                 } else if constexpr (requires { other.entity; }) {
                     return host_of(other.entity);
@@ -162,12 +186,28 @@ Refusal BigWorldCluster::apply(const Action& action) {
     }
     const NodeId actor = actor_of(action);
     if (actor == no_node) {
-        return "the entity has no real just now: it is in flight, destroyed or not yet created";
+        return "the entity has no real just now: it is in flight, destroyed, not yet created or "
+               "not yet restored";
     }
-    Refusal refusal;
-    run_on(actor,
-           [&](auto& role, const Context& context) { refusal = perform(role, action, context); });
-    return refusal;
+    const auto perform_on_actor = [&]() -> Refusal {
+        if (world_.is_paused(actor)) {
+            return "the process that would do that is paused";
+        }
+        Refusal refusal;
+        run_on(actor, [&](auto& role, const Context& context) {
+            refusal = perform(role, action, context);
+        });
+        return refusal;
+    };
+    return std::visit(
+        [&](const auto& what) {
+            if constexpr (requires { this->befall(what); }) {
+                return befall(what);
+            } else {
+                return perform_on_actor();
+            }
+        },
+        action);
 }
 
 void BigWorldCluster::destroy_everything() {

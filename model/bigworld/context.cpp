@@ -44,6 +44,12 @@ void Context::arm_periodic(Timer timer, Duration period) const {
     }
 }
 
+void Context::set_alarm(Timer timer, Time reading) const {
+    if (!kernel_->is_armed(id_of(timer))) {
+        kernel_->set_alarm(id_of(timer), reading);
+    }
+}
+
 void Context::report(Fact fact) const {
     fact.t = now();
     fact.node = self();
@@ -81,12 +87,28 @@ void Context::note_received(const Message& message) const {
 }
 
 void Context::transmit(NodeId to, Packet packet, Effort effort) const {
-    const bool is_idle = packet.carried == kinds_of<OnRemoteTickComplete> && !packet.number;
+    constexpr sim::MessageKinds heartbeats =
+        kinds_of<OnRemoteTickComplete, InformOfLoad, RenewLease>;
+    const bool is_idle =
+        packet.carried != 0 && (packet.carried & ~heartbeats) == 0 && !packet.number;
     const sim::Envelope envelope{static_cast<std::uint32_t>(packet.channel), packet.carried, effort,
                                  is_idle};
     if (!kernel_->send(to, envelope, packet)) {
         report_packet(Event::packet_drop, packet, to);
     }
+}
+
+void Context::send_datagram(NodeId to, Message message, Incarnation about) const {
+    note_sent(message, to);
+    const Effort effort = message.effort;
+    Packet packet{.version = about,
+                  .is_datagram = true,
+                  .effort = effort,
+                  .carried = sim::MessageKinds{1} << message.body.index()};
+    auto messages = std::make_shared<Messages>();
+    messages->push_back(std::move(message));
+    packet.messages = std::move(messages);
+    transmit(to, std::move(packet), effort);
 }
 
 void Context::report_packet(Event event, const Packet& packet, NodeId to) const {

@@ -29,6 +29,13 @@ struct Surroundings {
 /// Unwinds a handler in which the modelled engine would have aborted.
 struct EngineStopped : std::exception {};
 
+/// Unwinds the handler with which a process ends.
+struct ProcessExits : std::exception {
+    explicit ProcessExits(std::string_view why) : reason(why) {}
+
+    std::string_view reason;
+};
+
 /// All that one handler can reach besides its own node's state.
 class Context {
 public:
@@ -37,6 +44,8 @@ public:
 
     [[nodiscard]] NodeId self() const { return kernel_->self(); }
     [[nodiscard]] Time now() const { return kernel_->now(); }
+    /// This machine's own, which may drift. Timeouts and leases go by it.
+    [[nodiscard]] Time clock() const { return kernel_->clock(); }
     [[nodiscard]] Tick game_time() const { return now() / settings().tick; }
     [[nodiscard]] const Settings& settings() const { return *surroundings_->settings; }
     [[nodiscard]] Stage& stage() const { return surroundings_->stage; }
@@ -56,6 +65,8 @@ public:
     void rearm(Timer timer, Time due) const;
     /// For the next multiple of `period`.
     void arm_periodic(Timer timer, Duration period) const;
+    /// For when `clock` reads that. Does nothing if the timer is armed already.
+    void set_alarm(Timer timer, Time reading) const;
 
     void report(Fact fact) const;
     void reach(Probe probe) const { ++surroundings_->probe_hits[index_of(probe)]; }
@@ -76,6 +87,8 @@ public:
 
     /// `effort` says whether the world must wait for this flight before it is at rest.
     void transmit(NodeId to, Packet packet, Effort effort) const;
+    /// Once, on no channel, about that incarnation of the sender or of the receiver.
+    void send_datagram(NodeId to, Message message, Incarnation about) const;
     /// Reports `event` for each work message in the packet.
     void report_packet(Event event, const Packet& packet, NodeId to) const;
 

@@ -8,7 +8,23 @@
 namespace ghostsim::bigworld {
 namespace {
 
-void begin_task(Database& database, const Message& request, const Context& context) {
+bool is_from_earlier_epoch(Database& database, const Message& request) {
+    const auto* write = std::get_if<WriteEntity>(&request.body);
+    const DeathNumber epoch =
+        write != nullptr ? write->epoch : std::get<LoadEntity>(request.body).epoch;
+    if (epoch == 0) {
+        return database.epochs.contains(request.entity);
+    }
+    DeathNumber& latest = database.epochs[request.entity];
+    latest = std::max(latest, epoch);
+    return epoch < latest;
+}
+
+void begin_task(Database& database, NodeId asker, const Message& request, const Context& context) {
+    if (is_from_earlier_epoch(database, request) && context.keeps(Switch::fence_writes)) {
+        context.report(Event::discard, request, asker);
+        return;
+    }
     const Duration longest = context.settings().write_time;
     Time due = context.now() + longest - Duration(context.choose((longest.count() * 9 / 10) + 1));
     for (const Database::Task& earlier : database.tasks) {
@@ -19,8 +35,8 @@ void begin_task(Database& database, const Message& request, const Context& conte
         }
     }
     database.tasks.insert(std::ranges::upper_bound(database.tasks, due, {}, &Database::Task::due),
-                          {due, request});
-    context.rearm(Timer::write_done, database.tasks.front().due);
+                          {due, asker, request});
+    context.rearm(Timer::write_done, std::max(context.now(), database.tasks.front().due));
 }
 
 Message answer_to(Database& database, const Message& request, const Context& context) {
@@ -43,11 +59,13 @@ Message answer_to(Database& database, const Message& request, const Context& con
 }
 
 void finish_task(Database& database, const Context& context) {
-    const Message request = std::move(database.tasks.front().request);
+    const auto [due, asker, request] = std::move(database.tasks.front());
     database.tasks.erase(database.tasks.begin());
     Message answer = answer_to(database, request, context);
     answer.effort = request.effort;
-    database.channels.post(context.settings().base_app, std::move(answer), context);
+    if (asker != no_node) {
+        database.channels.post(asker, std::move(answer), context);
+    }
     if (!database.tasks.empty()) {
         context.rearm(Timer::write_done, std::max(context.now(), database.tasks.front().due));
     }
@@ -57,7 +75,19 @@ void finish_task(Database& database, const Context& context) {
 
 void on_packet(Database& database, NodeId from, const Packet& packet, const Context& context) {
     database.channels.receive(from, packet, context, [&](const Message& request) {
-        begin_task(database, request, context);
+        const auto* notice = std::get_if<HandleBaseAppDeath>(&request.body);
+        if (const auto* birth = std::get_if<HandleBirth>(&request.body)) {
+            database.channels.meet(birth->node, birth->incarnation);
+            return;
+        }
+        if (notice == nullptr) {
+            begin_task(database, from, request, context);
+            return;
+        }
+        database.channels.close(notice->dead, context);
+        for (Database::Task& task : database.tasks) {
+            task.asker = task.asker == notice->dead ? no_node : task.asker;
+        }
     });
 }
 

@@ -16,11 +16,14 @@ struct Database {
     };
     struct Task {
         Time due{};
+        NodeId asker = no_node;
         Message request;
     };
 
     AddressedChannels channels;
     std::map<EntityId, Record> records;
+    /// The highest that a request for each entity has had, if not 0 (FIX-57).
+    std::map<EntityId, DeathNumber> epochs;
     /// Soonest first.
     std::vector<Task> tasks;
 };

@@ -43,8 +43,15 @@ void describe_client(const Client& client, const Settings& settings, EntityView&
 std::vector<EntityView> BigWorldCluster::inspect() const {
     std::vector<EntityView> views(settings().world->entities.size());
     for (const NodeId node : settings().world->apps) {
-        for (const auto& [id, entity] : role_of<CellApp>(node).entities) {
+        const auto* app = role_of<CellApp>(node);
+        if (app == nullptr) {
+            continue;
+        }
+        for (const auto& [id, entity] : app->entities) {
             EntityView& view = views[index_of(id)];
+            if (entity.real && view.real != no_node && stage().hosts[index_of(id)] != node) {
+                continue;  // A process that stands still has an older one.
+            }
             if (entity.real) {
                 view.real = node;
                 describe_real(entity, settings().spec_of(id), view);
@@ -53,9 +60,8 @@ std::vector<EntityView> BigWorldCluster::inspect() const {
             }
         }
     }
-    const auto& bases = role_of<BaseApp>(settings().base_app).bases;
-    for (std::size_t index = 0; index < bases.size(); ++index) {
-        if (const std::optional<Base>& base = bases[index]) {
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        if (const Base* base = base_of(id_at<EntityId>(index))) {
             views[index].base_route = base->route();
             if (!base->properties.empty()) {
                 spread(base->properties, settings().world->entities[index],
@@ -63,10 +69,10 @@ std::vector<EntityView> BigWorldCluster::inspect() const {
             }
         }
         if (const NodeId node = settings().clients[index]; node != no_node) {
-            describe_client(role_of<Client>(node), settings(), views[index]);
+            describe_client(*role_of<Client>(node), settings(), views[index]);
         }
     }
-    for (const auto& [id, record] : role_of<Database>(settings().database).records) {
+    for (const auto& [id, record] : role_of<Database>(settings().database)->records) {
         spread(record.row->properties, settings().spec_of(id), views[index_of(id)].saved.emplace());
     }
     return views;

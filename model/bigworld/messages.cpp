@@ -56,6 +56,7 @@ Message::Message() = default;
 Message::Message(EntityId about, Body content) : entity(about), body(std::move(content)) {}
 Message::Message(SpaceId about, Body content, Effort kind)
     : space(about), body(std::move(content)), effort(kind) {}
+Message::Message(Body content, Effort kind) : body(std::move(content)), effort(kind) {}
 Message::Message(const Message& other) = default;
 Message::Message(Message&& other) noexcept = default;
 Message& Message::operator=(const Message& other) = default;
@@ -83,6 +84,7 @@ std::size_t Message::wire_size() const {
         [](const CellEntityLost& lost) { return size_of(lost.data->properties); },
         [](const WriteToDb& write) { return size_of(write.data->properties); },
         [](const WriteEntity& write) { return size_of(write.row->properties); },
+        [](const BackupBaseEntity& backup) { return backup.image->bytes.size(); },
         [](const auto&) { return std::size_t{0}; },
     };
     return small_message + std::visit(bulk, body);

@@ -30,6 +30,16 @@ using Shared = std::shared_ptr<const T>;
 /// A packet number or a channel version (CHAN-4).
 using Sequence = std::uint32_t;
 
+/// Tells a process from earlier ones of the same name. The engine's would have another port.
+using Incarnation = std::uint16_t;
+
+/// Numbers the deaths in the order in which the CellAppMgr announces them.
+using DeathNumber = std::uint32_t;
+
+/// A share of one process's time, in millionths.
+using Load = std::int64_t;
+
+struct Message;
 struct Packet;
 
 /// The real's state on its way (OFF-6).
@@ -37,6 +47,9 @@ struct OffloadStream {
     sim::Bytes bytes;
     /// The ids of the messages in it.
     sim::Untracked<sim::Bytes> tags;
+    /// For a CellApp that cannot take the real, and has to tell its Base so (FIX-40).
+    NodeId base = no_node;
+    Sequence channel_version = 0;
 };
 
 /// Where a teleport found its nearby entity.
@@ -124,6 +137,40 @@ struct Creation {
     Sequence channel_version = 0;
     CellData data;
     bool takes_nearby_position = false;
+    /// `data` is a backup (DEATH-20).
+    bool is_restore = false;
+    /// The last one that the Base had heard of (FIX-45).
+    DeathNumber last_death = 0;
+};
+
+/// What one process knows of another.
+struct Acquaintance {
+    NodeId node = no_node;
+    Incarnation incarnation = 0;
+    bool is_dead = false;
+};
+
+/// Where a dead CellApp's entities of one space are to be restored (DEATH-6).
+struct Replacement {
+    SpaceId space = no_space;
+    NodeId app = no_node;
+};
+
+/// A place for a cut, and the load that the cell would shed (MGR-6).
+struct Level {
+    Distance at = 0;
+    Load load = 0;
+};
+
+struct CellBounds {
+    SpaceId space = no_space;
+    std::uint32_t real_count = 0;
+    /// Of the edges low x, high x, low z and high z, each by rising load.
+    std::vector<std::vector<Level>> levels;
+
+    [[nodiscard]] static std::size_t edge_of(Axis axis, Side side) {
+        return (2 * index_of(axis)) + index_of(side);
+    }
 };
 
 /// One space's cells, as the manager publishes them (MGR-2).
@@ -134,6 +181,42 @@ struct Geometry {
 
     friend bool operator==(const Geometry&, const Geometry&) = default;
 };
+
+/// One of a CellApp's cells, as it tells a new manager (MGR-16).
+struct RecoveredCell {
+    SpaceId space = no_space;
+    Shared<Geometry> geometry;
+    bool is_retiring = false;
+    bool is_removed = false;
+    bool is_shutting_down = false;
+};
+
+/// Who holds the backups of one BaseApp's Bases (BASE-27).
+struct BackupHash {
+    std::uint32_t id = 0;
+    std::vector<NodeId> apps;
+    /// By EntityId. Empty if `apps` is.
+    std::vector<NodeId> holders;
+};
+
+/// A Base on its way to another BaseApp (BASE-28).
+struct BaseImage {
+    /// A `fallback` is the source's copy of an offloaded Base whose destination has died (BASE-35).
+    enum class Use : std::uint8_t { backup, advance_backup, offload, fallback };
+
+    sim::Bytes bytes;
+    sim::Untracked<sim::Bytes> tags;
+};
+
+/// Where one Base is after a BaseApp's death (FIX-49).
+struct RollEntry {
+    NodeId app = no_node;
+    /// Of a restored Base: the version that its real's end is to start afresh with.
+    std::optional<Sequence> floor;
+};
+
+/// By EntityId. A Base that is lost has no app.
+using Roll = std::vector<RollEntry>;
 
 /// The value of the counter of AOI-23 at which script has been told that nobody looks.
 inline constexpr std::uint8_t never_witnessed = 3;
@@ -154,6 +237,7 @@ struct GhostControllerUpdate { GhostController controller; Version version = 0; 
 struct GhostControllerDelete { std::uint16_t slot = 0; Version version = 0; };
 struct GhostPassenger { EntityId vehicle = no_entity; Version version = 0; };
 struct CheckGhostWitnessed {};
+struct GhostBaseAddress { NodeId base = no_node; };
 struct GhostVolatileInfo { bool is_volatile = true; Version version = 0; };
 struct OnloadTeleportedEntity { EntityId near = no_entity; Shared<Replica> snapshot; Shared<OffloadStream> stream; };
 
@@ -172,12 +256,13 @@ struct WriteToDbRequest { Save save; };
 struct Teleport { EntityId near = no_entity; NodeId app = no_node; };
 struct DestroyEntity {};
 struct CreateEntityNearEntity { Shared<Creation> creation; };
+struct OnBaseOffloaded { NodeId from = no_node; NodeId to = no_node; };
 struct ForwardedBaseEntityPacket { NodeId source = no_node; Shared<Packet> packet; };
 
 // Creation through the manager, and messages to a Base.
 struct CreateEntity { Shared<Creation> creation; };
 struct CreateEntityReply { std::uint32_t request = 0; bool has_succeeded = false; };
-struct CurrentCell { NodeId app = no_node; };
+struct CurrentCell { NodeId app = no_node; Sequence version = 0; };
 struct BackupCellEntity { Shared<CellData> data; };
 struct CellEntityLost { Shared<CellData> data; };
 struct CallCellMethod { MethodCall call; };
@@ -185,12 +270,13 @@ struct EnableWitnessReply {};
 struct SendToClient {};
 struct WriteToDb { Save save; Shared<CellData> data; };
 // Between a Base and the database.
-struct WriteEntity { Save save; Shared<Row> row; };
+/// `epoch` is the number of the last BaseApp death that the Base has come through (FIX-57).
+struct WriteEntity { Save save; Shared<Row> row; DeathNumber epoch = 0; };
 struct WriteEntityReply { Save save; DatabaseId id = 0; };
-struct LoadEntity {};
+struct LoadEntity { DeathNumber epoch = 0; };
 struct LoadEntityReply { Shared<Row> row; DatabaseId id = 0; };
 // Between a client and its Proxy.
-struct BaseAppLogin {};
+struct BaseAppLogin { bool resumes = false; };
 /// What either end says when it has nothing else.
 struct Authenticate {};
 struct EnableEntities {};
@@ -219,23 +305,82 @@ struct AckCellRemoval {};
 struct ShutDownSpace {};
 /// The tick is 0 in a world without clients, where nothing waits for it.
 struct OnRemoteTickComplete { std::int64_t tick = 0; };
+
+// Datagrams about a process. Each is sent once, on no channel.
+/// `sent` is by the sender's clock, and comes back in the lease.
+struct InformOfLoad { Time sent{}; bool is_admitted = true; Incarnation manager = 0; Load load = 0; std::vector<CellBounds> bounds; };
+struct RenewLease { Time sent{}; };
+struct KillProcess {};
+struct ProcessDied {};
+struct PortUnreachable {};
+
+// About a CellApp's death.
+struct HandleCellAppDeath { NodeId dead = no_node; DeathNumber number = 0; std::vector<NodeId> survivors; std::vector<Replacement> table; };
+struct AckCellAppDeath { NodeId dead = no_node; };
+/// FIX-37. `lost` are the receiver's reals whose ghosts the sender has given up (FIX-39).
+struct DeathMarker { DeathNumber number = 0; std::uint8_t round = 0; std::vector<EntityId> lost; };
+/// The channel's version is there under FIX-40.
+struct EmergencySetCurrentCell { NodeId app = no_node; std::optional<Sequence> version; std::uint32_t request = 0; };
+struct EmergencyReply { std::uint32_t request = 0; };
+struct FindRestoreTarget { std::uint32_t request = 0; Point position; };
+/// No CellApp if the space is gone.
+struct RestoreTarget { std::uint32_t request = 0; NodeId app = no_node; };
+struct RestoreClient {};
+struct RestoreClientAck {};
+
+// About processes that come and go.
+struct HandleBirth { NodeId node = no_node; Incarnation incarnation = 0; };
+struct AckBirth { NodeId node = no_node; };
+struct Admit { std::vector<Acquaintance> others; DeathNumber last_death = 0; std::vector<NodeId> base_homes; };
+struct ShutDown {};
+struct ControlledShutDown { bool performs = false; Time stop{}; };
+struct AckShutDown {};
+struct HandleCellAppMgrBirth {};
+struct RecoverCellApp { std::vector<RecoveredCell> cells; Admit knowledge; };
+
+// Between BaseApps and their manager.
+struct TeleportOther { EntityId traveller = no_entity; NodeId mailbox = no_node; };
+struct SetBackupBaseApps { Shared<BackupHash> hash; };
+/// From the BaseApp when the holders are ready, and back from the manager.
+struct UseNewBackupHash { std::uint32_t id = 0; };
+struct BackupBaseEntity { Shared<BaseImage> image; BaseImage::Use use{}; NodeId owner = no_node; DeathNumber last_death = 0; };
+struct StopBaseEntityBackup {};
+/// Its answer shows that all before it has arrived. A retiring BaseApp sends CellApps its hash in one (FIX-55).
+struct Confirm { std::uint32_t request = 0; Shared<BackupHash> farewell; };
+struct ConfirmReply { std::uint32_t request = 0; };
+struct StartOffloading {};
+struct AckOffloadBackup {};
+struct ForwardedBaseMessage { NodeId source = no_node; Shared<std::vector<Message>> messages; };
+struct SwitchBaseApp { NodeId app = no_node; };
+
+// About a BaseApp's death.
+/// Under FIX-49 CellApps get it with the roll, and with `cell_notice` from their manager.
+struct HandleBaseAppDeath { NodeId dead = no_node; DeathNumber number = 0; std::vector<NodeId> survivors; Shared<BackupHash> hash; Shared<Roll> roll; HandleCellAppDeath cell_notice; };
+struct RollCall { DeathNumber number = 0; Shared<Roll> roll; };
+/// Every real has answered the roll of that number.
+struct EndRollCall { DeathNumber number = 0; HandleCellAppDeath cell_notice; };
 // clang-format on
 
-using Body =
-    std::variant<CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, Onload, GhostPositionUpdate,
-                 GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
-                 GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostVolatileInfo,
-                 OnloadTeleportedEntity, RunScriptMethod, CallBaseMethod, CallClientMethod,
-                 RunExposedMethod, EnableWitness, RequestEntityUpdate, AvatarUpdate,
-                 AckPhysicsCorrection, Witnessed, WriteToDbRequest, Teleport, DestroyEntity,
-                 CreateEntityNearEntity, ForwardedBaseEntityPacket, CreateEntity, CreateEntityReply,
-                 CurrentCell, BackupCellEntity, CellEntityLost, CallCellMethod, EnableWitnessReply,
-                 SendToClient, WriteToDb, WriteEntity, WriteEntityReply, LoadEntity,
-                 LoadEntityReply, BaseAppLogin, Authenticate, EnableEntities, DisconnectClient,
-                 CreateBasePlayer, ResetEntities, LoggedOff, CreateCellPlayer, EnterAoi,
-                 CreateClientEntity, UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi, AddCell,
-                 AddCellReply, UpdateGeometry, UpdateBounds, RetireCell, RemoveCell,
-                 NotifyOfCellRemoval, AckCellRemoval, ShutDownSpace, OnRemoteTickComplete>;
+using Body = std::variant<
+    CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, Onload, GhostPositionUpdate,
+    GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
+    GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostBaseAddress, GhostVolatileInfo,
+    OnloadTeleportedEntity, RunScriptMethod, CallBaseMethod, CallClientMethod, RunExposedMethod,
+    EnableWitness, RequestEntityUpdate, AvatarUpdate, AckPhysicsCorrection, Witnessed,
+    WriteToDbRequest, Teleport, DestroyEntity, CreateEntityNearEntity, OnBaseOffloaded,
+    ForwardedBaseEntityPacket, CreateEntity, CreateEntityReply, CurrentCell, BackupCellEntity,
+    CellEntityLost, CallCellMethod, EnableWitnessReply, SendToClient, WriteToDb, WriteEntity,
+    WriteEntityReply, LoadEntity, LoadEntityReply, BaseAppLogin, Authenticate, EnableEntities,
+    DisconnectClient, CreateBasePlayer, ResetEntities, LoggedOff, CreateCellPlayer, EnterAoi,
+    CreateClientEntity, UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi, AddCell, AddCellReply,
+    UpdateGeometry, UpdateBounds, RetireCell, RemoveCell, NotifyOfCellRemoval, AckCellRemoval,
+    ShutDownSpace, OnRemoteTickComplete, InformOfLoad, RenewLease, KillProcess, ProcessDied,
+    PortUnreachable, HandleCellAppDeath, AckCellAppDeath, DeathMarker, EmergencySetCurrentCell,
+    EmergencyReply, FindRestoreTarget, RestoreTarget, RestoreClient, RestoreClientAck, HandleBirth,
+    AckBirth, Admit, ShutDown, ControlledShutDown, AckShutDown, HandleCellAppMgrBirth,
+    RecoverCellApp, TeleportOther, SetBackupBaseApps, UseNewBackupHash, BackupBaseEntity,
+    StopBaseEntityBackup, Confirm, ConfirmReply, StartOffloading, AckOffloadBackup,
+    ForwardedBaseMessage, SwitchBaseApp, HandleBaseAppDeath, RollCall, EndRollCall>;
 static_assert(std::variant_size_v<Body> == message_names.size());
 
 template <class... Kinds>
@@ -259,6 +404,8 @@ struct Message {
     Message();
     Message(EntityId about, Body content);
     Message(SpaceId about, Body content, Effort kind = Effort::work);
+    /// About no entity and no space.
+    explicit Message(Body content, Effort kind = Effort::work);
     Message(const Message& other);
     Message(Message&& other) noexcept;
     Message& operator=(const Message& other);

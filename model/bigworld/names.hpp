@@ -25,6 +25,7 @@ inline constexpr auto message_names = std::to_array<std::string_view>({
     "ghostControllerDelete",
     "ghostPassenger",
     "checkGhostWitnessed",
+    "ghostBaseAddress",
     "ghostVolatileInfo",
     "onloadTeleportedEntity",
     "runScriptMethod",
@@ -40,6 +41,7 @@ inline constexpr auto message_names = std::to_array<std::string_view>({
     "teleport",
     "destroyEntity",
     "createEntityNearEntity",
+    "onBaseOffloaded",
     "forwardedBaseEntityPacket",
     "createEntity",
     "createEntityReply",
@@ -78,6 +80,42 @@ inline constexpr auto message_names = std::to_array<std::string_view>({
     "ackCellRemoval",
     "shutDownSpace",
     "onRemoteTickComplete",
+    "informOfLoad",
+    "renewLease",
+    "killProcess",
+    "processDied",
+    "portUnreachable",
+    "handleCellAppDeath",
+    "ackCellAppDeath",
+    "deathMarker",
+    "emergencySetCurrentCell",
+    "emergencyReply",
+    "findRestoreTarget",
+    "restoreTarget",
+    "restoreClient",
+    "restoreClientAck",
+    "handleBirth",
+    "ackBirth",
+    "admit",
+    "shutDown",
+    "controlledShutDown",
+    "ackShutDown",
+    "handleCellAppMgrBirth",
+    "recoverCellApp",
+    "teleportOther",
+    "setBackupBaseApps",
+    "useNewBackupHash",
+    "backupBaseEntity",
+    "stopBaseEntityBackup",
+    "confirm",
+    "confirmReply",
+    "startOffloading",
+    "ackOffloadBackup",
+    "forwardedBaseMessage",
+    "switchBaseApp",
+    "handleBaseAppDeath",
+    "rollCall",
+    "endRollCall",
 });
 
 enum class Timer : std::uint8_t {
@@ -92,6 +130,13 @@ enum class Timer : std::uint8_t {
     history_trim,
     archive,
     write_done,
+    lease,
+    daemon_poll,
+    death_ack,
+    death_barrier,
+    meta_load_balance,
+    stop_ticking,
+    recovery,
 };
 inline constexpr auto timer_names = std::to_array<std::string_view>({
     "tick",
@@ -105,6 +150,13 @@ inline constexpr auto timer_names = std::to_array<std::string_view>({
     "historyTrim",
     "archive",
     "writeDone",
+    "lease",
+    "daemonPoll",
+    "deathAck",
+    "deathBarrier",
+    "metaLoadBalance",
+    "stopTicking",
+    "recovery",
 });
 
 namespace callback {
@@ -131,6 +183,7 @@ inline constexpr std::string_view on_witnessed = "onWitnessed";
 inline constexpr std::string_view on_unwitnessed = "onWitnessed(False)";
 inline constexpr std::string_view on_noise = "onNoise";
 inline constexpr std::string_view on_write_to_db = "onWriteToDB";
+inline constexpr std::string_view on_restore = "onRestore";
 // Those of a Base. Where the cell has one of the same name, "base." tells them apart.
 inline constexpr std::string_view on_get_cell = "onGetCell";
 inline constexpr std::string_view on_lose_cell = "onLoseCell";
@@ -145,6 +198,8 @@ inline constexpr std::string_view base_init = "base.__init__";
 inline constexpr std::string_view base_on_destroy = "base.onDestroy";
 inline constexpr std::string_view base_on_write_to_db = "base.onWriteToDB";
 inline constexpr std::string_view base_on_window_overflow = "base.onWindowOverflow";
+inline constexpr std::string_view base_on_restore = "base.onRestore";
+inline constexpr std::string_view on_onload = "onOnload";
 
 inline constexpr std::array all{
     init,
@@ -170,6 +225,7 @@ inline constexpr std::array all{
     on_unwitnessed,
     on_noise,
     on_write_to_db,
+    on_restore,
     on_get_cell,
     on_lose_cell,
     on_create_cell_failure,
@@ -183,6 +239,8 @@ inline constexpr std::array all{
     base_on_destroy,
     base_on_write_to_db,
     base_on_window_overflow,
+    base_on_restore,
+    on_onload,
 };
 
 /// The end of `all`.

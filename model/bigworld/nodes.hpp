@@ -3,15 +3,18 @@
 #include <variant>
 
 #include <ghostsim/model/bigworld/baseapp/base_app.hpp>
+#include <ghostsim/model/bigworld/baseappmgr/base_manager.hpp>
 #include <ghostsim/model/bigworld/cellapp/cell_app.hpp>
+#include <ghostsim/model/bigworld/cellappmgr/manager.hpp>
 #include <ghostsim/model/bigworld/client.hpp>
+#include <ghostsim/model/bigworld/daemon.hpp>
 #include <ghostsim/model/bigworld/database.hpp>
-#include <ghostsim/model/bigworld/manager.hpp>
 
 namespace ghostsim::bigworld {
 
 struct Process {
-    std::variant<CellApp, BaseApp, Manager, Database, Client> role;
+    std::variant<CellApp, BaseApp, Manager, BaseManager, Database, Client, Daemon> role;
+    Incarnation incarnation = 0;
     /// After a failed assertion it handles nothing more.
     bool has_stopped = false;
 };
@@ -33,8 +36,13 @@ struct Servers {
             std::visit([&](auto& role) { handler(role, context); }, process.role);
         } catch (const EngineStopped&) {
             process.has_stopped = true;
+        } catch (const ProcessExits& exit) {
+            end(process, kernel, exit.reason, true);
         }
     }
+
+    /// `is_reported` says whether the machine and its daemon outlive the process.
+    void end(Process& process, Kernel& kernel, std::string_view why, bool is_reported);
 
     void on_packet(Process& process, NodeId from, const Packet& packet, Kernel& kernel) {
         run(process, kernel, [&](auto& role, const Context& context) {

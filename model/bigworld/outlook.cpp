@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
@@ -16,8 +17,8 @@ namespace {
 constexpr sim::MessageKinds ghost_traffic =
     kinds_of<CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, GhostPositionUpdate,
              GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
-             GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostVolatileInfo,
-             OnRemoteTickComplete>;
+             GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostBaseAddress,
+             GhostVolatileInfo, OnRemoteTickComplete>;
 
 Outlook working_on(Timer timer) {
     return {.timer = static_cast<std::uint32_t>(timer), .is_resend = timer == Timer::resend};
@@ -29,7 +30,7 @@ bool has_work_for_tick(const CellApp& app, NodeId self, Tick now, const Settings
         return is_removal_step_due(app, entry.first, cell, settings) ||
                std::ranges::any_of(cell.reals, [&](EntityId id) {
                    const Entity& real = app.entities.at(id);
-                   return would_pass_act(real, cell, self, now, settings) ||
+                   return would_pass_act(app, real, cell, self, now, settings) ||
                           host_to_follow(app, real, self, settings) != no_node ||
                           (real.has_witness() && has_news_for_client(app, real, settings));
                });
@@ -53,7 +54,7 @@ bool only_serves_ghosts(const CellApp& app, std::span<const sim::Lane> inbound,
     };
     return std::ranges::all_of(inbound, is_harmless) && !app.buffers.has_onload(no_entity) &&
            std::ranges::none_of(app.cells, is_leaving) && app.sightlines.witnesses.empty() &&
-           app.passengers.empty();
+           app.passengers.empty() && app.mourning.dead.empty();
 }
 
 }  // namespace
@@ -76,6 +77,9 @@ Outlook BigWorldCluster::outlook_of(NodeId node, std::span<const sim::Lane> inbo
         if (has_work_for_tick(app, node, world_.now() / settings().tick, settings())) {
             return working_on(Timer::tick);
         }
+        if (has_review_due(app, settings())) {
+            return working_on(Timer::death_ack);
+        }
         if (has_resend_to_make(app)) {
             return working_on(Timer::resend);
         }
@@ -93,15 +97,19 @@ Outlook BigWorldCluster::outlook_of(NodeId node, std::span<const sim::Lane> inbo
     const auto of_database = [](const Database& database) {
         return database.tasks.empty() ? Outlook{} : working_on(Timer::write_done);
     };
-    const auto of_client = [](const Client&) { return Outlook{}; };
-    return std::visit(Overloaded{of_cell_app, of_base_app, of_manager, of_database, of_client},
-                      world_.nodes()[index_of(node)].role);
+    const auto of_daemon = [](const Daemon& daemon) {
+        return daemon.to_tell == no_node ? Outlook{} : working_on(Timer::daemon_poll);
+    };
+    const auto of_other = [](const auto&) { return Outlook{}; };
+    return std::visit(
+        Overloaded{of_cell_app, of_base_app, of_manager, of_database, of_daemon, of_other},
+        world_.nodes()[index_of(node)].role);
 }
 
 // BUF-10
 std::vector<NodeId> BigWorldCluster::addresses_to_order(NodeId node) const {
-    return settings().is_cell_app(node) ? role_of<CellApp>(node).buffers.senders_of(no_entity)
-                                        : std::vector<NodeId>();
+    const auto* app = role_of<CellApp>(node);
+    return app != nullptr ? app->buffers.senders_of(no_entity) : std::vector<NodeId>();
 }
 
 }  // namespace ghostsim::bigworld

@@ -9,7 +9,8 @@
 namespace ghostsim::bigworld {
 
 const Protocol& protocol() {
-    static constexpr std::array built_in_nodes{base_app_name, manager_name, database_name};
+    static constexpr std::array built_in_nodes{first_base_app_name, base_manager_name, manager_name,
+                                               database_name};
     static const Protocol bigworld{
         .name = "bigworld",
         .summary =

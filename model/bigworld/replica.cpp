@@ -50,4 +50,30 @@ std::uint64_t digest_of(const Value& value) {
     return sim::hash_bytes(value) | 1U;
 }
 
+std::uint64_t digest_of(const CellData& data) {
+    sim::Digest digest;
+    digest.add(digest_of(Replica{.position = data.position,
+                                 .is_volatile = data.is_volatile,
+                                 .properties = data.properties,
+                                 .controllers = data.ghost_controllers}));
+    digest.add(digest_of(data.controllers));
+    return digest.value() | 1U;
+}
+
+std::uint64_t digest_of(const RealControllers& controllers) {
+    sim::Digest digest;
+    digest.add(controllers.last_id);
+    for (const ScriptTimer& timer : controllers.timers) {
+        digest.add(timer.id);
+        digest.add(timer.due);
+        digest.add(timer.interval);
+    }
+    if (const std::optional<Walk>& walk = controllers.walk) {
+        digest.add(walk->target.x);
+        digest.add(walk->target.z);
+        digest.add(walk->speed);
+    }
+    return digest.value();
+}
+
 }  // namespace ghostsim::bigworld

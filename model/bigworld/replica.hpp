@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <ghostsim/model/geometry.hpp>
@@ -15,6 +16,8 @@ using Version = std::int64_t;
 
 /// `numTimesRealOffloaded` (ST-4).
 using OffloadCounter = std::uint16_t;
+
+using Tick = std::int64_t;
 
 /// AOI-10
 using EventNumber = std::int32_t;
@@ -59,6 +62,20 @@ struct Walk {
     [[nodiscard]] Point next_from(Point position, Duration tick) const;
 };
 
+struct ScriptTimer {
+    std::uint32_t id = 0;
+    Tick due = 0;
+    /// 0 fires once.
+    Tick interval = 0;
+};
+
+/// The controllers that only the real has (CTL-1).
+struct RealControllers {
+    std::uint32_t last_id = 0;
+    std::vector<ScriptTimer> timers;
+    std::optional<Walk> walk;
+};
+
 /// All that the cell half of an entity owns, as the Base keeps it while there is no real.
 struct CellData {
     SpaceId space = no_space;
@@ -68,6 +85,9 @@ struct CellData {
     OffloadCounter counter = 0;
     EventNumber last_event = 0;
     Version version = 0;
+    /// Only a restore brings these back (BASE-21).
+    std::vector<GhostController> ghost_controllers;
+    RealControllers controllers;
 };
 
 /// Those that the Base or the cell owns, as they are listed.
@@ -78,5 +98,8 @@ CellData first_cell_data(const EntitySpec& spec);
 /// Of all that `version` stands for.
 std::uint64_t digest_of(const Replica& replica);
 std::uint64_t digest_of(const Value& value);
+/// Of all that a restore brings back.
+std::uint64_t digest_of(const CellData& data);
+std::uint64_t digest_of(const RealControllers& controllers);
 
 }  // namespace ghostsim::bigworld

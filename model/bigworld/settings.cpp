@@ -39,12 +39,28 @@ constexpr OptionInfo inactivity{"baseApp/inactivityTimeout", duration, 30 * seco
 constexpr OptionInfo backlog{"baseApp/clientOverflowLimit", count, 1000, 1, 1'000'000, "Unacknowledged packets above which a Proxy drops its client"};
 constexpr OptionInfo archive_time{"baseApp/archivePeriod", duration, 100 * second, 0, 3600 * second, "Time in which every Base with a database id is saved once; 0 is never"};
 constexpr OptionInfo write_span{"dbApp/writeTime", duration, second / 20, 0, 10 * second, "The longest that a read or write takes; a tenth of it is the shortest"};
+constexpr OptionInfo cell_silence{"cellAppMgr/cellAppTimeout", duration, 3 * second, 0, 3600 * second, "Silence after which a CellApp is declared dead; 0 is never"};
+constexpr OptionInfo base_silence{"baseAppMgr/baseAppTimeout", duration, 5 * second, 0, 3600 * second, "Silence after which one of several BaseApps is declared dead; 0 is never"};
+constexpr OptionInfo base_backup_time{"baseApp/backupPeriod", duration, 10 * second, 0, 3600 * second, "Time in which every Base is backed up once, or offloaded; 0 is never, and at once"};
+constexpr OptionInfo fatal_base_death{"baseAppMgr/shutDownServerOnBaseAppDeath", flag, 0, 0, 1, "Whether any BaseApp's death starts a controlled shutdown"};
+constexpr OptionInfo drift_bound{"maxClockDrift", fraction, whole / 20, 0, whole / 2, "How fast or slow a lease assumes that any clock may run"};
+constexpr OptionInfo stop_delay{"shuttingDownDelay", duration, second, 0, 60 * second, "Time from the start of a controlled shutdown to the last tick"};
+constexpr OptionInfo fatal_death{"cellAppMgr/shutDownServerOnCellAppDeath", flag, 0, 0, 1, "Whether any CellApp's death starts a controlled shutdown"};
+constexpr OptionInfo empty_spaces{"cellApp/shutDownEmptySpaces", flag, 0, 0, 1, "Whether a space shuts down once its sole cell is empty"};
+constexpr OptionInfo balancing{"cellAppMgr/shouldLoadBalance", flag, 0, 0, 1, "Whether load moves the borders"};
+constexpr OptionInfo meta_balancing{"cellAppMgr/shouldMetaLoadBalance", flag, 0, 0, 1, "Whether load adds and retires cells"};
+constexpr OptionInfo meta_time{"cellAppMgr/metaLoadBalancePeriod", duration, 3 * second, second / 100, 600 * second, "Time between the rounds that add and retire cells"};
+constexpr OptionInfo real_load{"cellApp/loadPerReal", fraction, whole / 1000, 0, whole, "The share of a CellApp's time that one real takes"};
+constexpr OptionInfo ghost_load{"cellApp/loadPerGhost", fraction, whole / 10'000, 0, whole, "The share of a CellApp's time that one ghost takes"};
 // clang-format on
 
 constexpr std::array options{
-    tick_rate,  flush_rate,   ghost_range, aoi_max,     aoi_default, pass_time,    lifespan,
-    deletions,  backup_time,  reserved,    controllers, overflow,    offloading,   others,
-    decorators, balance_time, bandwidth,   inactivity,  backlog,     archive_time, write_span};
+    tick_rate,   flush_rate,   ghost_range,      aoi_max,         aoi_default, pass_time,
+    lifespan,    deletions,    backup_time,      reserved,        controllers, overflow,
+    offloading,  others,       decorators,       balance_time,    bandwidth,   inactivity,
+    backlog,     archive_time, write_span,       cell_silence,    drift_bound, stop_delay,
+    fatal_death, empty_spaces, balancing,        meta_balancing,  meta_time,   real_load,
+    ghost_load,  base_silence, base_backup_time, fatal_base_death};
 
 std::int64_t value_of(const OptionInfo& option, const Config& config) {
     const auto found = config.find(option.name);
@@ -92,9 +108,10 @@ Settings::Settings(const ClusterSetup& setup)
     : world(setup.world),
       switched_off(setup.switched_off),
       level(setup.level),
-      base_app(required_node(base_app_name, world->names)),
       manager(required_node(manager_name, world->names)),
+      base_manager(required_node(base_manager_name, world->names)),
       database(required_node(database_name, world->names)),
+      roles(world->names.nodes.size(), Role::other),
       tick(second / value_of(tick_rate, world->config)),
       flush_period(second / value_of(flush_rate, world->config)),
       reserved_tick_time(tick * value_of(reserved, world->config) / whole),
@@ -116,7 +133,27 @@ Settings::Settings(const ClusterSetup& setup)
       client_overflow_limit(value_of(backlog, world->config)),
       archive_period(value_of(archive_time, world->config)),
       write_time(value_of(write_span, world->config)),
+      cell_app_timeout(value_of(cell_silence, world->config)),
+      base_app_timeout(world->base_app_count > 1 ? value_of(base_silence, world->config) : 0),
+      base_backup_period(ticks_in(Duration{value_of(base_backup_time, world->config)})),
+      shuts_down_on_base_app_death(value_of(fatal_base_death, world->config) != 0),
+      clock_drift_max(value_of(drift_bound, world->config)),
+      shutdown_delay(value_of(stop_delay, world->config)),
+      shuts_down_on_death(value_of(fatal_death, world->config) != 0),
+      shuts_down_empty_spaces(value_of(empty_spaces, world->config) != 0),
+      balances_cuts(value_of(balancing, world->config) != 0),
+      balances_apps(value_of(meta_balancing, world->config) != 0),
+      meta_balance_period(value_of(meta_time, world->config)),
+      load_per_real(value_of(real_load, world->config)),
+      load_per_ghost(value_of(ghost_load, world->config)),
       players(world->names.nodes.size(), no_entity) {
+    for (const NodeId app : world->apps) {
+        roles[index_of(app)] = Role::cell_app;
+    }
+    for (std::size_t index = 0; index < world->base_app_count; ++index) {
+        base_apps.push_back(required_node(base_app_name(index), world->names));
+        roles[index_of(base_apps.back())] = Role::base_app;
+    }
     setter_names.reserve(world->entities.size());
     for (const EntitySpec& entity : world->entities) {
         const auto id = id_at<EntityId>(clients.size());
@@ -136,6 +173,14 @@ Settings::Settings(const ClusterSetup& setup)
     }
 }
 
+std::vector<NodeId> Settings::first_base_homes() const {
+    std::vector<NodeId> homes(world->entities.size());
+    std::ranges::transform(world->entities, homes.begin(), [&](const EntitySpec& entity) {
+        return entity.has_base ? base_apps[entity.base_app] : no_node;
+    });
+    return homes;
+}
+
 MethodSpec Settings::spec_of(EntityId entity, std::string_view method) const {
     const std::vector<MethodSpec>& methods = spec_of(entity).methods;
     if (const MethodSpec* declared = find_by(methods, &MethodSpec::name, method)) {
@@ -152,6 +197,14 @@ void check_config(const Config& config) {
     const Distance most =
         radius_within(aoi_max, ghost_range, value_of(ghost_range, config), config);
     radius_within(aoi_default, aoi_max, most, config);
+    for (const OptionInfo& silence : {cell_silence, base_silence}) {
+        const std::int64_t timeout = value_of(silence, config);
+        if (timeout > 0 && timeout * value_of(tick_rate, config) < 3 * second) {
+            throw InputError(fmt::format(
+                "{} must be 0s or at least three ticks, or healthy processes would time out",
+                silence.name));
+        }
+    }
 }
 
 }  // namespace ghostsim::bigworld

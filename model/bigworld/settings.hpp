@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/model/bigworld/replica.hpp>
 #include <ghostsim/model/bigworld/switches.hpp>
 #include <ghostsim/model/protocol.hpp>
 
 namespace ghostsim::bigworld {
-
-using Tick = std::int64_t;
 
 /// What every node is started with. It never changes during a run, and so is not state.
 struct Settings {
@@ -32,16 +31,35 @@ struct Settings {
     /// The entity whose client that node is, if it is one.
     [[nodiscard]] EntityId player_on(NodeId node) const { return players[index_of(node)]; }
     [[nodiscard]] bool is_cell_app(NodeId node) const {
-        return node != base_app && node != manager && node != database &&
-               player_on(node) == no_entity;
+        return roles[index_of(node)] == Role::cell_app;
     }
+    [[nodiscard]] bool is_base_app(NodeId node) const {
+        return roles[index_of(node)] == Role::base_app;
+    }
+    /// Whoever declares that process dead, if anyone does.
+    [[nodiscard]] NodeId manager_of(NodeId node) const {
+        if (is_base_app(node)) {
+            return base_manager;
+        }
+        return is_cell_app(node) ? manager : no_node;
+    }
+    /// Alone, a BaseApp has no backups, sends no heartbeats and needs no lease.
+    [[nodiscard]] bool has_several_base_apps() const { return base_apps.size() > 1; }
+    /// Where each entity's Base starts, if it has one.
+    [[nodiscard]] std::vector<NodeId> first_base_homes() const;
+    [[nodiscard]] bool is_balancing() const { return balances_cuts || balances_apps; }
+
+    enum class Role : std::uint8_t { other, cell_app, base_app };
 
     const WorldSpec* world;
     Switches switched_off;
     sim::NetworkLevel level;
-    NodeId base_app;
+    std::vector<NodeId> base_apps;
     NodeId manager;
+    NodeId base_manager;
     NodeId database;
+    /// By NodeId.
+    std::vector<Role> roles;
 
     Duration tick;
     Duration flush_period;
@@ -69,6 +87,23 @@ struct Settings {
     Duration archive_period;
     Duration write_time;
 
+    /// 0 is never.
+    Duration cell_app_timeout;
+    Duration base_app_timeout;
+    Tick base_backup_period;
+    bool shuts_down_on_base_app_death;
+    /// In millionths: what a lease assumes of every clock (FIX-34).
+    std::int64_t clock_drift_max;
+    Duration shutdown_delay;
+    bool shuts_down_on_death;
+    bool shuts_down_empty_spaces;
+    bool balances_cuts;
+    bool balances_apps;
+    Duration meta_balance_period;
+    /// In millionths of a CellApp's time.
+    std::int64_t load_per_real;
+    std::int64_t load_per_ghost;
+
     /// Without any, nothing is kept that only a Witness would read.
     bool has_clients = false;
     Distance appeal_radius_max = 0;
@@ -87,7 +122,8 @@ void check_config(const Config& config);
 inline constexpr std::uint32_t base_channel_window = 512;
 inline constexpr std::int64_t packet_header_size = 28;
 
-inline constexpr std::string_view base_app_name = "base";
+inline constexpr std::string_view first_base_app_name = "base";
+inline constexpr std::string_view base_manager_name = "baseappmgr";
 inline constexpr std::string_view manager_name = "cellappmgr";
 inline constexpr std::string_view database_name = "db";
 

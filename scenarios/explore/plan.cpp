@@ -218,6 +218,7 @@ void add_moves(Plan& plan, MoveKind kind, EntityId entity, EntityId nobody) {
             add_if_based(action::CreateCellEntity{entity}, action::DestroyCellEntity{entity});
             break;
         case MoveKind::remove_cell:
+        case MoveKind::crash:
             break;
     }
 }
@@ -282,6 +283,13 @@ Plan plan_for(const Scenario& scenario, bool has_moves) {
     }
     if (contains(plan.scope.kinds, MoveKind::remove_cell)) {
         add_removals(plan);
+    }
+    for (const NodeId app : world.apps) {
+        for (const bool keeps_in_flight : {false, true}) {
+            if (contains(plan.scope.kinds, MoveKind::crash)) {
+                plan.moves.push_back({action::Crash{app, true, keeps_in_flight}, app});
+            }
+        }
     }
     return plan;
 }

@@ -78,11 +78,12 @@ State::State(const Rules& rules, const FrozenRun& run)
     : rules_(&rules),
       run_(run),
       moves_left_(rules.options->actions),
-      timeouts_left_(rules.options->timeouts) {}
+      timeouts_left_(rules.options->timeouts),
+      may_crash_(moves_left_ > 0 && contains(rules.plan->scope.kinds, MoveKind::crash)) {}
 
 void State::serialise(sim::Writer& writer) const {
     run_.serialise(writer);
-    writer(next_step_, timeouts_left_, postpones() && moves_left_ == 0,
+    writer(next_step_, timeouts_left_, may_crash_, postpones() && moves_left_ == 0,
            rules_->symmetry.has_twins() ? run_.involved() : 0);
 }
 
@@ -129,6 +130,9 @@ NodeMask State::offer_actions(const Prospects& prospects, std::vector<sim::Choic
     NodeMask actors = 0;
     for (std::size_t index = 0; moves_left_ > 0 && index < plan.moves.size(); ++index) {
         const Move& move = plan.moves[index];
+        if (!may_crash_ && std::holds_alternative<action::Crash>(move.action)) {
+            continue;
+        }
         const NodeId node = run_.cluster().actor_of(move.action);
         actors |= mask_of(node);
         if (node != no_node && !rules_->symmetry.is_redundant(move, run_.involved())) {
@@ -205,6 +209,8 @@ State::Effect State::apply(sim::Choice choice) {
             pretend_order(code.variant, run_.cluster().actor_of(action), no_node);
             is_taken = run_.perform(action);
             moves_left_ -= is_taken ? 1 : 0;
+            may_crash_ =
+                may_crash_ && moves_left_ > 0 && !std::holds_alternative<action::Crash>(action);
             break;
         }
         case Kind::script_step:

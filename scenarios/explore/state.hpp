@@ -46,7 +46,7 @@ private:
 
     [[nodiscard]] bool is_in_script() const { return next_step_ < rules_->plan->script.size(); }
     [[nodiscard]] bool postpones() const {
-        return rules_->options->uses_partial_order && !is_in_script();
+        return rules_->options->uses_partial_order && !is_in_script() && !may_crash_;
     }
 
     [[nodiscard]] std::vector<NodeId> addresses_to_order(NodeId node, NodeId sender) const;
@@ -67,6 +67,8 @@ private:
     std::uint32_t next_step_ = 0;
     std::uint32_t moves_left_;
     std::uint32_t timeouts_left_;
+    /// Once on each path. Until then no delivery can wait, since the crash may lose it.
+    bool may_crash_;
 };
 
 }  // namespace ghostsim::scenarios::exploring

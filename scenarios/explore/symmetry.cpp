@@ -29,13 +29,22 @@ NodeMask homes_in(const Plan& plan) {
     return homes;
 }
 
+bool has_crash(const Plan& plan) {
+    return contains(plan.scope.kinds, MoveKind::crash) ||
+           std::ranges::any_of(plan.script, [](const ScriptStep& next) {
+               const auto* action = std::get_if<Action>(&next.step.what);
+               return action != nullptr && (std::holds_alternative<action::Crash>(*action) ||
+                                            std::holds_alternative<action::Retire>(*action));
+           });
+}
+
 }  // namespace
 
 Symmetry::Symmetry(const Plan& plan, NodeMask involved) {
     const WorldSpec& world = plan.scenario.world;
-    // Passes go by geometry, and a script may name a CellApp long before it runs.
+    // Passes and restores go by geometry, and a script may name a CellApp long before it runs.
     if (world.placement != Placement::manual || !world.scripts.empty() || plan.moves.empty() ||
-        world.apps.size() > apps_max) {
+        has_crash(plan) || world.apps.size() > apps_max) {
         return;
     }
     const NodeMask distinct = involved | homes_in(plan);

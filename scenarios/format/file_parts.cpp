@@ -50,7 +50,8 @@ std::size_t read_mutant(const Json& json, const Protocol& protocol) {
     std::vector<std::string_view> spellings;
     for (std::size_t index = 0; index < protocol.switches.size(); ++index) {
         const SwitchInfo& info = protocol.switches[index];
-        if (name == folded(info.mutant) || name == folded(info.id)) {
+        if (name == folded(info.mutant) || name == folded(info.id) ||
+            (!name.empty() && name == folded(info.alias))) {
             return index;
         }
         spellings.insert(spellings.end(), {info.mutant, info.id});

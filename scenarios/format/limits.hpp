@@ -21,6 +21,9 @@ inline constexpr std::uint32_t depth_max = 256;
 inline constexpr Distance distance_max = 1'000'000'000'000 * metre;
 inline constexpr Duration duration_max = std::chrono::hours(24);
 
+/// In millionths. A clock never stands still.
+inline constexpr std::int64_t drift_max = 500'000;
+
 inline constexpr std::size_t apps_max = 1024;
 inline constexpr std::size_t cells_max = 100'000;
 inline constexpr std::size_t properties_max = UINT16_MAX;

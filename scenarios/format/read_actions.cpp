@@ -9,6 +9,7 @@
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
+#include <ghostsim/scenarios/format/read_process_steps.hpp>
 #include <ghostsim/scenarios/format/references.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 
@@ -113,9 +114,11 @@ std::variant<Party, NodeId> read_caller(const Json& json, EntityId entity,
     if (is_unmodelled_node(json.text())) {
         fail_unmodelled(json, "calls from " + excerpt(json.text()));
     }
-    std::ranges::copy_if(
-        world.names.nodes, std::back_inserter(callers),
-        [&](std::string_view name) { return !contains(context.protocol->built_in_nodes, name); });
+    std::ranges::copy_if(world.names.nodes, std::back_inserter(callers),
+                         [&](std::string_view name) {
+                             return name.starts_with(client_prefix) ||
+                                    contains(world.apps, node_named(name, world.names));
+                         });
     read_choice(json, "caller", callers);
     return read_node(json, world);
 }
@@ -396,6 +399,14 @@ constexpr auto actions = std::to_array<ActionKind>({
     {{"remove_cell", "The manager drains a cell, then removes it"}, read_remove_cell},
     {{"move_border", "The manager moves one edge of a cell"}, read_move_border},
     {{"shut_down_space", "The manager shuts a space down"}, read_shut_down_space},
+    {{"crash", "A process dies at once"}, read_crash},
+    {{"restart", "A new process takes the name of one that is down"}, read_node_only<action::Restart>},
+    {{"pause", "A node handles nothing; its packets and timers wait"}, read_node_only<action::Pause>},
+    {{"resume", "A paused node goes on"}, read_node_only<action::Resume>},
+    {{"slow", "A node gets to each packet and timer late"}, read_slow},
+    {{"drift", "A node's clock runs fast or slow"}, read_drift},
+    {{"retire", "A CellApp or BaseApp hands over all that it has, and exits"}, read_node_only<action::Retire>},
+    {{"shut_down_server", "The manager begins a controlled shutdown"}, read_shut_down_server},
 });
 // clang-format on
 static_assert(actions.size() == std::variant_size_v<Action>);

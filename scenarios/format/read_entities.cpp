@@ -69,8 +69,18 @@ const Json& placer_of(const Json& entity, std::string_view key, const Json& root
                : *root.members_of("entities")[index_of(read_entity(*rides, world))];
 }
 
+std::uint8_t read_base_app(const Json& json, const WorldSpec& world) {
+    std::vector<std::string> names(world.base_app_count);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        names[index] = base_app_name(index);
+    }
+    return static_cast<std::uint8_t>(
+        read_choice(json, "BaseApp", std::vector<std::string_view>(names.begin(), names.end())));
+}
+
 EntitySpec read_entity_spec(const Json& json, const Json& root, const WorldSpec& world) {
-    allow_kind_keys(json, {"type", "space", "at", "cell", "client", "rides", "offloads", "wander"});
+    allow_kind_keys(
+        json, {"type", "space", "at", "cell", "client", "rides", "offloads", "wander", "base_app"});
     EntitySpec entity = read_kind(json, root);
     if (const Json* rides = json.find("rides")) {
         entity.rides = read_entity(*rides, world);
@@ -80,6 +90,9 @@ EntitySpec read_entity_spec(const Json& json, const Json& root, const WorldSpec&
     entity.starts_with_cell = read_flag_or(json, "cell", true);
     if (!entity.has_base && !entity.starts_with_cell) {
         json.last_changed().fail(R"(an entity with "cell": false needs a Base)");
+    }
+    if (const Json* base_app = json.find("base_app")) {
+        entity.base_app = read_base_app(*base_app, world);
     }
     if (const Json* offloads = json.find("offloads")) {
         entity.offloads = read_integer<std::uint16_t>(*offloads);

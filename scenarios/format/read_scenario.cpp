@@ -91,9 +91,10 @@ std::string read_note(const Json& root, std::string_view key) {
 
 Scenario read_scenario(const Json& root) {
     check_version(root);
-    allow_keys(root, {"format", "name", "description", "$schema", "protocol", "profile", "mutants",
-                      "seed", "config", "network", "placement", "spaces", "apps", "types",
-                      "entities", "crowd", "steps", "expect", "explore"});
+    allow_keys(
+        root, {"format", "name",     "description", "$schema",   "protocol", "profile", "mutants",
+               "seed",   "config",   "network",     "placement", "spaces",   "apps",    "base_apps",
+               "types",  "entities", "crowd",       "steps",     "expect",   "explore"});
     const Protocol& protocol = read_protocol(root.find("protocol"));
     Scenario scenario;
     scenario.protocol = &protocol;

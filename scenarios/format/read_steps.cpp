@@ -16,14 +16,6 @@ namespace {
 
 using Fault = sim::PacketFault;
 
-constexpr auto unmodelled_steps = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"crash", "process faults"},
-    {"restart", "process faults"},
-    {"pause", "process faults"},
-    {"resume", "process faults"},
-    {"retire", "retiring a process"},
-});
-
 Step read_step(const Json& json, StepContext& context);
 
 sim::LinkSet read_links(const Json& json, const StepContext& context) {
@@ -205,13 +197,6 @@ const Json& read_step_member(const Json& json) {
         json.fail_type(R"(a step such as {"wait": "1s"})");
     }
     const auto names = names_of(all_steps(), &StepInfo::name);
-    for (const Json* member : json.members()) {
-        for (const auto& [name, what] : unmodelled_steps) {
-            if (member->key == name) {
-                fail_unmodelled(*member, what);
-            }
-        }
-    }
     if (json.children.size() > 1) {
         json.last_changed().fail(fmt::format("a step has one key, but this one has {} and {}",
                                              excerpt(json.children[0]->key),

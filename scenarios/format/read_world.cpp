@@ -143,6 +143,14 @@ void read_nodes_and_spaces(const Json& root, const Protocol& protocol, WorldSpec
     std::vector<std::string>& nodes = world.names.nodes;
     nodes.assign(apps.begin(), apps.end());
     nodes.insert(nodes.end(), protocol.built_in_nodes.begin(), protocol.built_in_nodes.end());
+    if (const Json* count = root.find("base_apps")) {
+        world.base_app_count = read_integer<std::uint8_t>(*count, 1, base_apps_max);
+        for (std::size_t index = 1; index < world.base_app_count; ++index) {
+            if (apps.contains(nodes.emplace_back(base_app_name(index)))) {
+                count->fail(fmt::format("a CellApp has the name of the BaseApp {}", nodes.back()));
+            }
+        }
+    }
     for (const std::string& player : read_player_names(root)) {
         nodes.push_back(client_name_of(player));
     }

@@ -29,7 +29,7 @@ Id id_named(std::string_view name, const Json& place, std::string_view noun,
 }  // namespace
 
 bool is_unmodelled_node(std::string_view name) {
-    return name == "baseappmgr" || name == "gateway";
+    return name == "gateway";
 }
 
 NodeId read_node(const Json& json, const WorldSpec& world) {

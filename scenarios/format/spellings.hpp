@@ -21,8 +21,10 @@ inline constexpr auto party_names =
 inline constexpr auto axis_names = std::to_array<std::string_view>({"x", "z"});
 inline constexpr auto side_names = std::to_array<std::string_view>({"low", "high"});
 inline constexpr auto fault_names = std::to_array<std::string_view>({"drop", "duplicate", "delay"});
-inline constexpr auto move_kind_names =
-    std::to_array<std::string_view>({"offload", "ghost", "unghost", "set", "teleport", "bounce",
-                                     "destroy", "remove_cell", "call", "mailbox_call", "create"});
+inline constexpr auto detection_names = std::to_array<std::string_view>({"daemon", "timeout"});
+inline constexpr auto in_flight_names = std::to_array<std::string_view>({"lose", "keep"});
+inline constexpr auto move_kind_names = std::to_array<std::string_view>(
+    {"offload", "ghost", "unghost", "set", "teleport", "bounce", "destroy", "remove_cell", "call",
+     "mailbox_call", "create", "crash"});
 
 }  // namespace ghostsim::scenarios::format

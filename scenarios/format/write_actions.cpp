@@ -154,7 +154,31 @@ public:
         return ObjectText().add("space", name(shut_down.space));
     }
 
+    ObjectText operator()(const action::Crash& crash) const {
+        return about(crash.node)
+            .add_if(!crash.is_reported, "detect", in_quotes(detection_names.back()))
+            .add_if(crash.keeps_in_flight, "in_flight", in_quotes(in_flight_names.back()));
+    }
+
+    ObjectText operator()(const action::Restart& restart) const { return about(restart.node); }
+    ObjectText operator()(const action::Pause& pause) const { return about(pause.node); }
+    ObjectText operator()(const action::Resume& resume) const { return about(resume.node); }
+    ObjectText operator()(const action::Retire& retire) const { return about(retire.node); }
+    ObjectText operator()(const action::ShutDownServer& /*shut_down*/) const { return {}; }
+
+    ObjectText operator()(const action::Slow& slow) const {
+        return about(slow.node).add("by", duration_text(slow.by));
+    }
+
+    ObjectText operator()(const action::Drift& drift) const {
+        return about(drift.node).add("by", millionths_text(drift.by));
+    }
+
 private:
+    [[nodiscard]] ObjectText about(NodeId node) const {
+        return ObjectText().add("node", name(node));
+    }
+
     template <class Id>
     [[nodiscard]] std::string name(Id id) const {
         return name_text(id, world_->names);

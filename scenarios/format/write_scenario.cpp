@@ -192,6 +192,7 @@ std::string entity_text(const EntitySpec& entity, const Names& names) {
             .add("space", name_text(entity.space, names))
             .add("at", point_text(entity.at))
             .add_if(!entity.starts_with_cell, "cell", "false")
+            .add_if(entity.base_app != 0, "base_app", in_quotes(base_app_name(entity.base_app)))
             .add_if(entity.has_client(), "client",
                     entity.client == ClientStart::online ? "true" : R"("offline")")
             .add_if(entity.rides != no_entity, "rides", name_text(entity.rides, names))
@@ -243,6 +244,7 @@ void add_world(Layout& file, const Scenario& scenario) {
     const auto write_crowd = [&](const Crowd& crowd) { return crowd_text(crowd, names); };
     file.add_block("spaces", '{', named_lines(world.spaces, names.spaces, names, space_text), '}');
     file.add_if(!spares.empty(), "apps", nodes_text(spares, names));
+    file.add_if(world.base_app_count > 1, "base_apps", std::to_string(world.base_app_count));
     file.add_block("entities", '{', named_lines(world.entities, names.entities, names, entity_text),
                    '}');
     file.add_if(!scenario.crowds.empty(), "crowd", one_or_many_text(scenario.crowds, write_crowd));

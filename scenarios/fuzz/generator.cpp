@@ -9,6 +9,7 @@
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
 #include <ghostsim/scenarios/fuzz/random_cast.hpp>
+#include <ghostsim/scenarios/fuzz/random_cluster.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
 #include <ghostsim/scenarios/fuzz/random_world.hpp>
 
@@ -42,7 +43,8 @@ std::vector<sim::LinkOverride> overrides_among(const Names& names, const Scenari
 
 Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& model)
     : given_(model ? *model : parse_scenario("{}", "the generated scenarios", overrides)),
-      has_model_(model.has_value()) {
+      has_model_(model.has_value()),
+      allowed_faults_(overrides.faults) {
     for (const std::string& setting : overrides.settings) {
         const std::string_view key =
             std::string_view(setting).substr(0, setting.find_first_of(".[="));
@@ -66,15 +68,23 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
     } else {
         world.names = {.nodes = given_.world.names.nodes, .spaces = given_.world.names.spaces};
         world.apps = given_.world.apps;
+        world.base_app_count = given_.world.base_app_count;
         world.spaces = given_.world.spaces;
         std::erase_if(world.names.nodes,
                       [](const std::string& name) { return name.starts_with(client_prefix); });
         renumber_apps(world, given_.world.names.nodes);
     }
-    const Cast cast = random_cast(dice);
+    Cast cast = random_cast(dice);
+    const FaultKinds faults = random_fault_kinds(allowed_faults_, dice);
+    if (given_.world.spaces.empty()) {
+        add_base_apps(world, is_set("base_apps") ? given_.world.base_app_count
+                                                 : random_base_app_count(faults, dice));
+    }
+    cast.has_storage = cast.has_storage || (world.base_app_count > 1 && dice.chance(35));
     if (!has_model_) {
         world.config = random_config(dice);
         add_random_options(world.config, cast, dice);
+        add_cluster_options(world, faults, dice);
     }
     world.placement =
         dice.chance(recipe.manner == Manner::prioritised && !cast.has_players ? 75 : 45)
@@ -82,12 +92,19 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
             : Placement::automatic;
     add_random_entities(world, cast.has_players || cast.has_vehicles ? 2 : 1, dice);
     add_cast(world, cast, dice);
-    set_random_network(scenario, dice);
+    for (EntitySpec& entity : world.entities) {
+        if (world.base_app_count > 1 && entity.has_base) {
+            entity.base_app = static_cast<std::uint8_t>(dice.below(world.base_app_count));
+        }
+    }
+    if (faults.has(FaultKind::network)) {
+        set_random_network(scenario, dice);
+    }
     apply_settings(scenario);
     if (coverage != nullptr) {
         coverage->begin(world);
     }
-    Outcome outcome = take_random_steps(scenario, dice, recipe.forks, coverage);
+    Outcome outcome = take_random_steps(scenario, dice, faults, recipe.forks, coverage);
     return {std::move(scenario), std::move(outcome)};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/scenarios/fuzz/fault_kinds.hpp>
 #include <ghostsim/scenarios/fuzz/recipe.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
@@ -40,6 +41,7 @@ private:
     /// The model, or an empty scenario, with the overrides.
     Scenario given_;
     bool has_model_;
+    FaultKinds allowed_faults_;
     /// What `--set` named, such as "network.drop".
     std::vector<std::string> set_paths_;
 };

@@ -2,6 +2,7 @@
 
 #include <ghostsim/scenarios/fuzz/cast_workload.hpp>
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
+#include <ghostsim/scenarios/fuzz/process_faults.hpp>
 #include <ghostsim/scenarios/fuzz/random_faults.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
 #include <ghostsim/scenarios/fuzz/workload.hpp>
@@ -23,14 +24,17 @@ constexpr Duration waited_max = 30s;
 
 class StepWriter final : public Improviser {
 public:
-    StepWriter(Scenario& scenario, Dice& dice, std::span<const Fork> forks, Coverage* coverage)
+    StepWriter(Scenario& scenario, Dice& dice, FaultKinds kinds, std::span<const Fork> forks,
+               Coverage* coverage)
         : draft_(scenario, dice),
           forks_(forks),
           coverage_(coverage),
           budget_(dice.manner() == Manner::prioritised
                       ? dice.pick(std::array{400U, 800U, 1500U})
                       : dice.pick(std::array{50U, 200U, 500U, 1000U})),
+          has_network_faults_(kinds.has(FaultKind::network)),
           faults_(draft_),
+          process_faults_(draft_, kinds),
           mix_(dice) {
         // The running cluster views the text of the steps, so they must never move.
         scenario.steps.reserve((forks.empty() ? budget_ : forks.back().step + fork_budget) +
@@ -56,6 +60,7 @@ public:
             return false;
         }
         faults_.heal_if_due();
+        process_faults_.end_if_due();
         while (step_count() == count) {
             if (!courier_->take_turn()) {
                 budget_ = 0;
@@ -81,7 +86,10 @@ private:
         mix_ = Mix(draft_.dice);
         workload_.emplace(draft_, *courier_).offer_moves(mix_);
         cast_workload_.emplace(draft_).offer_moves(mix_);
-        faults_.offer_moves(mix_);
+        if (has_network_faults_) {
+            faults_.offer_moves(mix_);
+        }
+        process_faults_.offer_moves(mix_);
         courier_->offer_moves(mix_);
     }
 
@@ -101,15 +109,17 @@ private:
     std::unique_ptr<Courier> courier_;
     std::optional<Workload> workload_;
     std::optional<CastWorkload> cast_workload_;
+    bool has_network_faults_;
     RandomFaults faults_;
+    ProcessFaults process_faults_;
     Mix mix_;
 };
 
 }  // namespace
 
-Outcome take_random_steps(Scenario& scenario, Dice& dice, std::span<const Fork> forks,
-                          Coverage* coverage) {
-    StepWriter writer(scenario, dice, forks, coverage);
+Outcome take_random_steps(Scenario& scenario, Dice& dice, FaultKinds kinds,
+                          std::span<const Fork> forks, Coverage* coverage) {
+    StepWriter writer(scenario, dice, kinds, forks, coverage);
     return improvise(scenario, writer);
 }
 

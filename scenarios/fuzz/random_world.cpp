@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/fuzz/random_world.hpp>
 
 namespace ghostsim::scenarios {
@@ -92,6 +93,14 @@ void renumber_apps(WorldSpec& world, const std::vector<std::string>& old_nodes) 
     for (SpaceSpec& space : world.spaces) {
         std::ranges::for_each(space.cells, renumber, &CellSpec::app);
     }
+}
+
+void add_base_apps(WorldSpec& world, std::uint8_t count) {
+    const std::vector<std::string> old_nodes = world.names.nodes;
+    for (; world.base_app_count < count; ++world.base_app_count) {
+        insert_sorted(world.names.nodes, base_app_name(world.base_app_count));
+    }
+    renumber_apps(world, old_nodes);
 }
 
 Config random_config(Dice& dice) {

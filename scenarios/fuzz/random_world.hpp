@@ -13,6 +13,8 @@ void add_random_geometry(WorldSpec& world, const Protocol& protocol, Dice& dice)
 
 /// Mostly shorter times than the engine's, so that a short run sees them pass.
 Config random_config(Dice& dice);
+/// Until there are that many. It must come before the clients.
+void add_base_apps(WorldSpec& world, std::uint8_t count);
 
 /// In so many percent of the runs, sets the option to one of the values.
 void vary_option(Config& config, Dice& dice, std::uint32_t percent, const char* name,

@@ -7,7 +7,8 @@
 namespace ghostsim::scenarios {
 
 Whereabouts::Whereabouts(const WorldSpec& world)
-    : cells_(world.spaces.size(), std::vector(world.names.nodes.size(), Cell::none)) {
+    : standings_(world.names.nodes.size()),
+      cells_(world.spaces.size(), std::vector(world.names.nodes.size(), Cell::none)) {
     for (const EntitySpec& entity : world.entities) {
         entities_.push_back({.space = entity.space,
                              .at = entity.at,
@@ -29,6 +30,7 @@ void Whereabouts::on(const Fact& fact) {
             break;
         case Event::real_gain:
             entity().host = fact.node;
+            entity().haunts.clear();
             entity().space = fact.space;
             entity().at = fact.at.value_or(entity().at);
             if (std::exchange(entity().journey, {}).to != no_node) {
@@ -60,6 +62,20 @@ void Whereabouts::on(const Fact& fact) {
         case Event::callback:
             on_callback(fact);
             break;
+        case Event::base_arrive:
+            entity().base_host = fact.node;
+            break;
+        case Event::node_crash:
+            on_crash(fact.node);
+            break;
+        case Event::node_start:
+            standings_[index_of(fact.node)] = Standing::member;
+            break;
+        case Event::death_declare:
+            if (fact.name == reason::timeout && is_member(fact.peer)) {
+                standings_[index_of(fact.peer)] = Standing::outcast;
+            }
+            break;
         case Event::cell_add:
             cell() = Cell::live;
             break;
@@ -81,8 +97,19 @@ void Whereabouts::note_emptied(sim::Link link) {
     forget_link(std::ranges::find(busy_links_, link) - busy_links_.begin());
 }
 
+void Whereabouts::on_crash(NodeId node) {
+    standings_[index_of(node)] = Standing::down;
+    for (std::vector<Cell>& cells : cells_) {
+        cells[index_of(node)] = Cell::none;
+    }
+    for (Entity& entity : entities_) {
+        entity.host = entity.host == node ? no_node : entity.host;
+        entity.accepted_senders[index_of(node)] = no_node;
+    }
+}
+
 void Whereabouts::on_callback(const Fact& fact) {
-    if (fact.name.starts_with("set_")) {
+    if (fact.entity == no_entity || fact.name.starts_with("set_")) {
         return;
     }
     if (callbacks_.size() == recent_callback_count) {

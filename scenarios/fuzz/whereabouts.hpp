@@ -16,6 +16,8 @@ public:
         /// Where it is real, if anywhere.
         NodeId host = no_node;
         NodeId former_host = no_node;
+        /// Where its Base last was, if there are several BaseApps.
+        NodeId base_host = no_node;
         /// Of its last real.
         SpaceId space = no_space;
         Point at;
@@ -42,6 +44,14 @@ public:
         return cells_[index_of(space)][index_of(app)];
     }
 
+    [[nodiscard]] bool is_down(NodeId node) const {
+        return standings_[index_of(node)] == Standing::down;
+    }
+    /// It runs, and has not been declared dead.
+    [[nodiscard]] bool is_member(NodeId node) const {
+        return standings_[index_of(node)] == Standing::member;
+    }
+
     /// The callbacks that ran last, each as often as it did.
     [[nodiscard]] const std::vector<std::string_view>& recent_callbacks() const {
         return callbacks_;
@@ -60,11 +70,15 @@ public:
 private:
     static constexpr std::size_t recent_callback_count = 32;
 
+    enum class Standing : std::uint8_t { member, outcast, down };
+
+    void on_crash(NodeId node);
     void on_callback(const Fact& fact);
     void on_send(const Fact& fact);
     void forget_link(std::ptrdiff_t index);
 
     std::vector<Entity> entities_;
+    std::vector<Standing> standings_;
     /// By space and node.
     std::vector<std::vector<Cell>> cells_;
     std::vector<std::string_view> callbacks_;

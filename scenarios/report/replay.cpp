@@ -21,6 +21,15 @@ bool is_milestone(Event event) {
         case Event::cell_retire:
         case Event::cell_delete:
         case Event::node_crash:
+        case Event::node_start:
+        case Event::node_pause:
+        case Event::node_resume:
+        case Event::lease_expire:
+        case Event::death_declare:
+        case Event::base_leave:
+        case Event::base_arrive:
+        case Event::space_shutdown:
+        case Event::server_shutdown:
             return true;
         default:
             return false;

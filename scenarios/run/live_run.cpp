@@ -145,7 +145,7 @@ Refusal LiveRun::take_step(std::size_t index) {
 }
 
 void LiveRun::finish() {
-    simulation_->end_faults();
+    cluster_->end_faults();
     cluster_->set_walking(Walking::stopped);
     const Time deadline = simulation_->now() + rest_patience;
     // A slow link is a fault too, but it ends last, so that the races that it began can play out.
@@ -156,11 +156,18 @@ void LiveRun::finish() {
 }
 
 void LiveRun::hunt_leaks() {
+    const Time deadline = simulation_->now() + rest_patience;
     FactList hunt;
     FactSink* observer = observer_;
     observer_ = observer == nullptr ? nullptr : &hunt;
     cluster_->destroy_everything();
-    conclude(Event::drained, simulation_->now() + rest_patience);
+    // A silence that began before the faults ended may still turn into a death, and a restore.
+    for (std::uint64_t deaths = tally_.stats().deaths;
+         !settle(deadline) &&
+         std::exchange(deaths, tally_.stats().deaths) != tally_.stats().deaths;) {
+        cluster_->destroy_everything();
+    }
+    conclude(Event::drained, deadline);
     observer_ = observer;
     if (!is_sound()) {
         for (const Fact& fact : hunt.facts) {
@@ -238,6 +245,9 @@ std::optional<PendingWork> LiveRun::settle(Time deadline) {
 
 void LiveRun::conclude(Event rested, Time deadline) {
     const std::optional<PendingWork> pending = settle(deadline);
+    if (cluster_->is_down()) {
+        return;
+    }
     if (pending) {
         on({.event = Event::deadline,
             .entity = pending->entity,

@@ -19,6 +19,10 @@ void Tally::count(const Fact& fact) {
             stats_.offloads += fact.name == cause::offload ? 1 : 0;
             stats_.teleports += fact.name == cause::teleport ? 1 : 0;
             stats_.bounces += fact.name == cause::bounce ? 1 : 0;
+            stats_.restores += fact.name == cause::restore ? 1 : 0;
+            break;
+        case Event::death_declare:
+            ++stats_.deaths;
             break;
         case Event::ghost_create:
             ++stats_.ghosts_created;

@@ -83,6 +83,16 @@ void remove_client(Scenario& scenario, EntityId player) {
     without_client(scenario.world, player).apply(scenario);
 }
 
+void remove_last_base_app(Scenario& scenario) {
+    WorldSpec& world = scenario.world;
+    const NodeId last = node_named(base_app_name(--world.base_app_count), world.names);
+    for (EntitySpec& entity : world.entities) {
+        entity.base_app = entity.base_app == world.base_app_count ? 0 : entity.base_app;
+    }
+    // As with a client, the name stays behind.
+    Renaming{.nodes = {{last, no_node}}}.apply(scenario);
+}
+
 Point centre_of(const Rect& rect) {
     const auto middle = [](Distance low, Distance high) {
         const Distance exact = low + ((high - low) / 2);

@@ -20,6 +20,7 @@ void start_on(WorldSpec& world, EntityId entity, NodeId app);
 void remove_entities(Scenario& scenario, std::size_t first, std::size_t count,
                      EntityId heir = no_entity);
 /// With the steps that name its node.
+void remove_last_base_app(Scenario& scenario);
 void remove_client(Scenario& scenario, EntityId player);
 
 void remove_property(Scenario& scenario, EntityId entity, PropertyId property);

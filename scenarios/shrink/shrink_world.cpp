@@ -66,6 +66,7 @@ void simplify_entity(Trials& trials, std::size_t index) {
     };
     restore(&EntitySpec::wander_speed);
     restore(&EntitySpec::has_base);
+    restore(&EntitySpec::base_app);
     restore(&EntitySpec::starts_with_cell);
     restore(&EntitySpec::is_volatile);
     restore(&EntitySpec::appeal_radius);
@@ -109,6 +110,8 @@ void remove_world_parts(Trials& trials) {
     backwards(trials, &WorldSpec::apps, [&](std::size_t index) {
         try_without_app(trials, trials.world().apps[index], no_node);
     });
+    while (trials.world().base_app_count > 1 && trials.attempt(remove_last_base_app)) {
+    }
     restore_default_options(trials);
 }
 

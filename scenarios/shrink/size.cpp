@@ -88,7 +88,8 @@ Size size_of(const Scenario& scenario, std::string_view text) {
     const WorldSpec& world = scenario.world;
     Size size{.chances = count_chances(scenario.network),
               .actions = count_actions(scenario),
-              .parts = scenario.steps.size() + world.entities.size() + world.apps.size(),
+              .parts = scenario.steps.size() + world.entities.size() + world.apps.size() +
+                       world.base_app_count - 1,
               .time = scenario.network.quality.latency_max,
               .letters = text.size()};
     for (const SpaceSpec& space : world.spaces) {

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include <ghostsim/scenarios/fuzz/fault_kinds.hpp>
 #include <ghostsim/scenarios/fuzz/search.hpp>
 #include <ghostsim/scenarios/report/listing.hpp>
 #include <ghostsim/tools/cli/command_line.hpp>
@@ -28,6 +29,16 @@ std::vector<std::string> strategy_choices() {
     return {scenarios::strategy_names.begin(), scenarios::strategy_names.end()};
 }
 
+void add_faults(CLI::App& app, scenarios::Overrides& overrides) {
+    const std::vector<std::string> kinds(scenarios::fault_kind_names.begin(),
+                                         scenarios::fault_kind_names.end());
+    app.add_option("--faults", overrides.faults, "Only these kinds, such as network,crash")
+        ->type_name("KINDS")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(kinds));
+}
+
 CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     CLI::App& app = *parent.add_subcommand("fuzz", "Generate runs, and save each kind of failure");
     app.add_option("SCENARIO", command.model_file, "Keep its config and geometry; vary the rest")
@@ -39,6 +50,7 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
         ->type_name("NAME")
         ->check(CLI::IsMember(strategy_choices()))
         ->capture_default_str();
+    add_faults(app, command.overrides);
     app.add_flag("--stop-at-first", command.is_stopping_at_first, "Stop at the first new failure");
     app.add_option("--known", command.known_files,
                    "Count, but pass, the failures listed there. Repeatable")
@@ -58,6 +70,7 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
 
 Examples:
   ghostsim fuzz --time 60s
+  ghostsim fuzz --faults crash,partition
   ghostsim fuzz --profile stock --runs 5000 --seed 1
   ghostsim fuzz --profile stock --known scenarios/findings/known.jsonc
   ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
@@ -74,6 +87,7 @@ CLI::App* add_command(CLI::App& parent, MutantsCommand& command) {
         ->type_name("NAME")
         ->allow_extra_args(false)
         ->check(CLI::IsMember(strategies));
+    add_faults(app, command.overrides);
     add_number(app, "--seeds", command.seeds, 1, seeds_max,
                "Hunts for each mutant and strategy; by default 5");
     add_number(app, "--runs", command.runs, 1, number_max,

@@ -56,7 +56,25 @@ std::optional<Pattern> pattern_for(const Fact& fact) {
         case Event::assertion:
             return Pattern{Tone::fault, "assertion fails: {name}"};
         case Event::node_crash:
-            return Pattern{Tone::fault, "crashes"};
+            return Pattern{Tone::fault, fact.name.empty() || fact.name == reason::crash
+                                            ? "crashes"
+                                            : "exits{aside}"};
+        case Event::node_start:
+            return Pattern{Tone::plain, "starts again"};
+        case Event::node_pause:
+            return Pattern{Tone::fault, "paused"};
+        case Event::lease_expire:
+            return Pattern{Tone::fault, "lease runs out"};
+        case Event::node_wake:
+            return Pattern{Tone::plain, "back at work"};
+        case Event::death_declare:
+            return Pattern{Tone::fault, "declares {peer} dead{aside}"};
+        case Event::base_reset:
+            return Pattern{Tone::plain, "gives up the real of {entity}{aside}"};
+        case Event::base_leave:
+            return Pattern{Tone::plain, "Base of {entity} leaves{to}"};
+        case Event::base_arrive:
+            return Pattern{Tone::plain, "Base of {entity} arrives{aside}"};
         case Event::route_expire:
             return Pattern{Tone::plain, "forgets the route to {entity}"};
         case Event::base_route:

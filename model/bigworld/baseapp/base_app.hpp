@@ -7,6 +7,7 @@
 // A BaseApp from the outside. Every event enters through one of these.
 namespace ghostsim::bigworld {
 
+void start(BaseApp& app, const Context& context);
 /// Makes the Bases of the listed entities, each of which asks for its cell entity.
 void create_entities(BaseApp& app, const Context& context);
 void on_packet(BaseApp& app, NodeId from, const Packet& packet, const Context& context);

@@ -7,6 +7,7 @@
 #include <ghostsim/model/bigworld/baseapp/cell_entity.hpp>
 #include <ghostsim/model/bigworld/baseapp/persistence.hpp>
 #include <ghostsim/model/bigworld/baseapp/proxy.hpp>
+#include <ghostsim/model/bigworld/baseapp/restore.hpp>
 
 namespace ghostsim::bigworld {
 
@@ -26,15 +27,23 @@ Refusal create_cell_entity(const BaseTurn& turn, const action::CreateCellEntity&
     if (to == no_node) {
         return "the nearby entity has never had a real, so there is no mailbox to it";
     }
+    if (turn.app.channels.is_dead(to)) {
+        return "the nearby entity's CellApp is dead";
+    }
+    base.asked = to;
+    base.asked_after = turn.app.last_death;
     base.is_create_pending = true;
     base.is_get_pending = true;
-    turn.report({.event = Event::base_create, .entity = turn.id});
 
     const EntitySpec& listed = turn.settings().spec_of(turn.id);
     auto creation = std::make_shared<Creation>(Creation{turn.id, turn.self(), ++base.last_request,
                                                         base.channel.version(), *base.cell_data,
                                                         is_near && !create.at});
     creation->data.space = create.space == no_space ? listed.space : create.space;
+    turn.report({.event = Event::base_create,
+                 .entity = turn.id,
+                 .space = is_near ? no_space : creation->data.space});
+    creation->last_death = turn.app.last_death;
     creation->data.position = create.at.value_or(listed.at);
     turn.app.channels.post(to,
                            is_near ? Message(create.near, CreateEntityNearEntity{creation})
@@ -49,12 +58,13 @@ Refusal destroy_cell_entity(const BaseTurn& turn) {
         return "the Base has no cell entity";
     }
     if (!std::exchange(turn.base.is_destroy_pending, true)) {
+        turn.report({.event = Event::base_doom, .entity = turn.id});
         post_to_cell(turn, {turn.id, DestroyEntity{}});
     }
     return std::nullopt;
 }
 
-// BASE-10. Both Bases are on this BaseApp, so `teleportOther` needs no message.
+// BASE-10. `teleportOther` needs no message if both Bases are here.
 Refusal teleport_cell_entity(const BaseTurn& turn, const action::Teleport& teleport) {
     if (teleport.near == no_entity || teleport.to) {
         return "a Base teleports its entity near another, and cannot give a position";
@@ -63,8 +73,14 @@ Refusal teleport_cell_entity(const BaseTurn& turn, const action::Teleport& telep
         return "the Base has no cell entity";
     }
     NodeId address = teleport.app;
-    if (const std::optional<Base>& other = turn.app.bases[index_of(teleport.near)];
-        address == no_node && other) {
+    const std::optional<Base>& other = turn.app.bases[index_of(teleport.near)];
+    const NodeId home = other ? other->heir : turn.app.succession.homes[index_of(teleport.near)];
+    if (address == no_node && home != no_node && home != turn.self()) {
+        turn.app.channels.post(home, {teleport.near, TeleportOther{turn.id, turn.base.mailbox}},
+                               turn);
+        return std::nullopt;
+    }
+    if (address == no_node && other) {
         address = other->mailbox;
     }
     if (address == no_node) {
@@ -74,9 +90,19 @@ Refusal teleport_cell_entity(const BaseTurn& turn, const action::Teleport& telep
     return std::nullopt;
 }
 
+void on_teleport_other(const BaseTurn& turn, const TeleportOther& request) {
+    if (turn.base.mailbox != no_node) {
+        turn.app.channels.post(request.mailbox,
+                               {request.traveller, Teleport{turn.id, turn.base.mailbox}}, turn);
+    }
+}
+
 // BASE-3
 void on_creation_reply(const BaseTurn& turn, const CreateEntityReply& reply) {
     Base& base = turn.base;
+    if (base.is_restoring && reply.request == base.last_request && !reply.has_succeeded) {
+        on_restore_refused(turn);
+    }
     if (!base.is_create_pending) {
         return;
     }
@@ -92,13 +118,21 @@ void on_creation_reply(const BaseTurn& turn, const CreateEntityReply& reply) {
 }
 
 // BASE-4
-void on_current_cell(const BaseTurn& turn, NodeId host) {
+void on_current_cell(const BaseTurn& turn, SpaceId space, const CurrentCell& current) {
     Base& base = turn.base;
     const NodeId before = base.route();
-    base.channel.aim_at(host);
-    base.mailbox = host;
+    const bool is_first = base.mailbox == no_node;
+    // FIX-41. The currentCell that would put this right may have been lost in a crash.
+    if (!precedes(current.version, base.channel.version()) || base.channel.peer() == no_node ||
+        !turn.keeps(Switch::ignore_old_current_cell)) {
+        base.channel.aim_at(current.app);
+    }
+    base.mailbox = base.channel.peer();
+    base.space = space;
+    base.is_restoring = false;
     report_route(turn, before);
-    if (before == no_node) {
+    if (is_first) {
+        base.has_heard_backup = false;
         base.is_create_pending = false;
         base.is_get_pending = false;
         base.cell_backup = std::exchange(base.cell_data, nullptr);
@@ -119,10 +153,23 @@ void on_cell_lost(const BaseTurn& turn, const CellEntityLost& lost) {
     const NodeId before = base.route();
     send_to_cell(turn);
     base.channel.reset();
+    forget_cell_entity(turn, before);
+}
+
+// BASE-21
+void keep_backup(const BaseTurn& turn, const Shared<CellData>& data) {
+    turn.base.cell_backup = data;
+    turn.base.has_heard_backup = true;
+    turn.report({.event = Event::backup_keep, .entity = turn.id, .state = digest_of(*data)});
+}
+
+void forget_cell_entity(const BaseTurn& turn, NodeId before) {
+    Base& base = turn.base;
     base.mailbox = no_node;
+    base.has_heard_backup = false;
     base.cell_backup = nullptr;
     report_route(turn, before);
-    note_cell_lost(turn);
+    note_channel_reset(turn, ResetEntities{});
     const std::vector<Save> failed = std::exchange(base.open_saves, {});
     run_callback(turn, callback::on_lose_cell);
     for (const Save& save : failed) {
@@ -146,6 +193,13 @@ void send_to_cell(const BaseTurn& turn) {
     if (adds_packet && base.channel.unacked_count() > turn.settings().window_overflow_threshold) {
         base.has_overflowed_window = true;
         ask_for_tick(turn);
+    }
+}
+
+// With one BaseApp there is no doubt where a Base is.
+void report_new_base(const BaseTurn& turn) {
+    if (turn.settings().has_several_base_apps()) {
+        turn.report({.event = Event::base_arrive, .entity = turn.id, .name = reason::create});
     }
 }
 

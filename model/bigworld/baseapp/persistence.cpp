@@ -4,18 +4,16 @@
 #include <utility>
 #include <vector>
 
+#include <ghostsim/model/bigworld/baseapp/backups.hpp>
 #include <ghostsim/model/bigworld/baseapp/base_scripts.hpp>
 #include <ghostsim/model/bigworld/baseapp/cell_entity.hpp>
+#include <ghostsim/model/bigworld/baseapp/confirmations.hpp>
 #include <ghostsim/model/bigworld/baseapp/persistence.hpp>
 #include <ghostsim/model/bigworld/baseapp/proxy.hpp>
 #include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
-
-Shared<CellData> latest_cell_data(const Base& base) {
-    return base.cell_data ? base.cell_data : base.cell_backup;
-}
 
 // BASE-15
 Shared<Row> row_of(const BaseTurn& turn, const CellData& cell) {
@@ -39,7 +37,11 @@ void write(const BaseTurn& turn, const Save& save, const Shared<CellData>& cell)
         return;
     }
     turn.base.has_written = true;
-    Message message(turn.id, WriteEntity{save, row_of(turn, *cell)});
+    ++turn.base.open_writes;
+    if (turn.base.phase == Base::Phase::living && turn.keeps(Switch::back_up_before_ack)) {
+        back_up_base(turn);
+    }
+    Message message(turn.id, WriteEntity{save, row_of(turn, *cell), turn.base.epoch});
     message.effort = save.effort();
     turn.app.channels.post(turn.settings().database, std::move(message), turn);
 }
@@ -71,6 +73,10 @@ std::vector<Property> loaded_properties(const BaseTurn& turn, const Row* row, Pa
 
 }  // namespace
 
+Shared<CellData> latest_cell_data(const Base& base) {
+    return base.cell_data ? base.cell_data : base.cell_backup;
+}
+
 // BASE-16
 void save(const BaseTurn& turn, Save::Kind kind) {
     const Save begun = turn.begin_save(turn.id, kind);
@@ -88,21 +94,32 @@ void save(const BaseTurn& turn, Save::Kind kind) {
 void on_cell_data(const BaseTurn& turn, const WriteToDb& answer) {
     std::erase_if(turn.base.open_saves,
                   [&](const Save& open) { return open.id == answer.save.id; });
-    turn.base.cell_backup = answer.data;
+    keep_backup(turn, answer.data);
     write(turn, answer.save, answer.data);
 }
 
 // BASE-18, BASE-19
 void on_written(const BaseTurn& turn, const WriteEntityReply& reply) {
-    turn.report({.event = Event::db_ack, .entity = turn.id, .id = reply.save.id});
-    if (!turn.base.exists()) {
-        return;
+    if (turn.base.exists()) {
+        turn.base.database_id = reply.id;
     }
-    turn.base.database_id = reply.id;
-    if (turn.settings().archive_period > Duration{}) {
+    if (turn.base.exists() && turn.settings().archive_period > Duration{}) {
         turn.arm(Timer::archive, turn.now() + turn.settings().archive_period);
     }
-    if (reply.save.kind == Save::Kind::asked) {
+    await_confirmation(
+        turn.app,
+        {.purpose = Confirmation::Purpose::save,
+         .entity = turn.id,
+         .save = reply.save,
+         .awaiting = turn.keeps(Switch::back_up_before_ack) ? other_base_apps(turn.app, turn)
+                                                            : std::vector<NodeId>()},
+        turn);
+}
+
+void acknowledge_save(const BaseTurn& turn, const Save& save) {
+    turn.base.open_writes -= turn.base.open_writes > 0 ? 1 : 0;
+    turn.report({.event = Event::db_ack, .entity = turn.id, .id = save.id});
+    if (save.kind == Save::Kind::asked && turn.base.exists()) {
         run_callback(turn, callback::on_saved);
     }
 }
@@ -112,6 +129,12 @@ void fail_save(const BaseTurn& turn, const Save& save) {
     turn.report({.event = Event::db_fail, .entity = turn.id, .id = save.id});
     if (save.kind == Save::Kind::asked && turn.base.exists()) {
         run_callback(turn, callback::on_save_failed);
+    }
+}
+
+void fail_open_saves(const BaseTurn& turn) {
+    for (const Save& save : std::exchange(turn.base.open_saves, {})) {
+        fail_save(turn, save);
     }
 }
 
@@ -147,20 +170,28 @@ Refusal destroy_base(const BaseTurn& turn) {
     if (base.has_written) {
         save(turn, Save::Kind::log_off);
     }
+    discard_base(turn);
+    return std::nullopt;
+}
+
+void discard_base(const BaseTurn& turn) {
+    Base& base = turn.base;
     log_client_off(turn);
     turn.report({.event = Event::base_destroy, .entity = turn.id});
+    stop_backups(turn);
     base =
         Base{.channel = Channel(Channel::Kind::base_end, no_node, turn.id, base.channel.version()),
              .cell_data = latest_cell_data(base),
              .last_request = base.last_request,
+             .epoch = base.epoch,
              .phase = Base::Phase::destroyed,
+             .open_writes = base.open_writes,
              .proxy = {.connection = base.proxy.connection}};
-    return std::nullopt;
 }
 
 void load_base(const BaseTurn& turn) {
     turn.base.phase = Base::Phase::loading;
-    turn.app.channels.post(turn.settings().database, {turn.id, LoadEntity{}}, turn);
+    turn.app.channels.post(turn.settings().database, {turn.id, LoadEntity{turn.base.epoch}}, turn);
 }
 
 void on_loaded(const BaseTurn& turn, const LoadEntityReply& reply) {
@@ -183,6 +214,7 @@ void on_loaded(const BaseTurn& turn, const LoadEntityReply& reply) {
     base.database_id = reply.id;
     base.has_written = row != nullptr;
     base.phase = Base::Phase::living;
+    report_new_base(turn);
 
     run_callback(turn, callback::base_init);
     if (base.exists() && listed.starts_with_cell) {

@@ -57,7 +57,7 @@ void on_login(const BaseTurn& turn) {
     turn.base.proxy.has_asked = true;
     if (turn.base.exists()) {
         attach_client(turn);
-    } else if (turn.base.phase == Base::Phase::destroyed) {
+    } else if (turn.base.phase == Base::Phase::destroyed && turn.base.doubt == Base::Doubt::none) {
         load_base(turn);
     }
 }
@@ -66,7 +66,7 @@ void on_login(const BaseTurn& turn) {
 void on_enable_entities(const BaseTurn& turn) {
     Proxy& proxy = turn.base.proxy;
     proxy.are_entities_enabled = true;
-    if (turn.base.has_cell()) {
+    if (turn.base.mailbox != no_node) {
         enable_witness(turn, true);
     }
     if (!std::exchange(proxy.has_told_script, true)) {
@@ -94,8 +94,13 @@ void on_client_message(const BaseTurn& turn, const Message& message) {
         }
     };
     std::visit(Overloaded{
-                   [&](const BaseAppLogin&) { on_login(turn); },
+                   [&](const BaseAppLogin& login) {
+                       if (!login.resumes) {
+                           on_login(turn);
+                       }
+                   },
                    [&](const EnableEntities&) { on_enable_entities(turn); },
+                   [&](const RestoreClientAck&) { on_enable_entities(turn); },
                    [&](const DisconnectClient&) { lose_client(turn); },
                    [&](const RequestEntityUpdate&) { pass_on(); },
                    [&](const AckPhysicsCorrection&) { pass_on(); },
@@ -134,22 +139,26 @@ void send_logged_off(const BaseTurn& turn, Channel& channel) {
 
 void receive_from_client(const BaseTurn& turn, NodeId from, const Packet& packet) {
     Proxy& proxy = turn.base.proxy;
-    if (packet.version < proxy.connection) {
+    const bool has_left = turn.base.phase == Base::Phase::offloaded;
+    if (packet.version < proxy.connection ||
+        (has_left && packet.version == proxy.connection && !proxy.client)) {
         return;
     }
-    if (packet.version > proxy.connection) {
+    // One that has had answers belongs to a BaseApp that is gone.
+    if (packet.version > proxy.connection && packet.cumulative_ack == 0 && !has_left) {
         open_connection(turn, from, packet.version);
     }
-    if (!proxy.client) {
+    if (!proxy.client || packet.version > proxy.connection) {
         Channel closed(Channel::Kind::external, from, no_entity, packet.version);
         send_logged_off(turn, closed);
         return;
     }
     proxy.last_heard = turn.now();
+    proxy.client->aim_at(from);
     for (const Shared<Messages>& messages : proxy.client->receive(packet, from, turn)) {
         for (const Message& message : *messages) {
             turn.note_received(message);
-            if (proxy.client) {
+            if (proxy.client && !has_left) {
                 on_client_message(turn, message);
             } else {
                 turn.report(Event::discard, message, from);
@@ -176,7 +185,7 @@ bool is_from_witness(const Message& message) {
 void on_witness_message(const BaseTurn& turn, NodeId from, const Message& message) {
     Proxy& proxy = turn.base.proxy;
     if (message.is<EnableWitnessReply>()) {
-        --proxy.unanswered;
+        proxy.unanswered -= proxy.unanswered > 0 ? 1 : 0;
         return;
     }
     const bool is_for_old_client =
@@ -205,15 +214,41 @@ void note_cell_gained(const BaseTurn& turn) {
     }
 }
 
-// BASE-6, AOI-21. The reset has failed the open requests (CHAN-12).
-void note_cell_lost(const BaseTurn& turn) {
+// BASE-6, BASE-26, AOI-21. The reset has failed the open requests (CHAN-12).
+void note_channel_reset(const BaseTurn& turn, Body news) {
     Proxy& proxy = turn.base.proxy;
     proxy.unanswered = 0;
     proxy.cell_has_witness = false;
     if (proxy.are_entities_enabled && turn.keeps(Switch::reset_client)) {
         proxy.are_entities_enabled = false;
-        proxy.client->add({turn.id, ResetEntities{}}, turn);
+        proxy.client->add({turn.id, std::move(news)}, turn);
         send_to_client(turn);
+    }
+}
+
+// BASE-34, FIX-56
+Proxy hand_client_over(const BaseTurn& turn, NodeId heir) {
+    Proxy& proxy = turn.base.proxy;
+    Proxy left_behind{.connection = proxy.connection, .last_heard = turn.now()};
+    if (!proxy.client) {
+        return left_behind;
+    }
+    turn.reach(Probe::client_handed_over);
+    if (!turn.keeps(Switch::move_client_channel)) {
+        proxy.client->add({turn.id, SwitchBaseApp{heir}}, turn);
+        send_to_client(turn);
+        left_behind.client = std::exchange(
+            proxy.client, Channel(Channel::Kind::external, no_node, no_entity, ++proxy.connection));
+    }
+    return left_behind;
+}
+
+// BASE-38
+void take_client_over(const BaseTurn& turn) {
+    if (turn.base.proxy.client) {
+        turn.base.proxy.last_heard = turn.now();
+        send_to_client(turn);
+        ask_for_tick(turn);
     }
 }
 
@@ -247,6 +282,12 @@ void log_client_off(const BaseTurn& turn) {
 void tick_proxy(const BaseTurn& turn) {
     Proxy& proxy = turn.base.proxy;
     if (!proxy.client) {
+        return;
+    }
+    if (turn.base.phase == Base::Phase::offloaded &&
+        (proxy.client->unacked_count() == 0 ||
+         turn.now() - proxy.last_heard > turn.settings().client_timeout)) {
+        proxy.client.reset();
         return;
     }
     if (turn.now() - proxy.last_heard > turn.settings().client_timeout ||

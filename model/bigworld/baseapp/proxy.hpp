@@ -13,7 +13,11 @@ bool is_from_witness(const Message& message);
 void on_witness_message(const BaseTurn& turn, NodeId from, const Message& message);
 
 void note_cell_gained(const BaseTurn& turn);
-void note_cell_lost(const BaseTurn& turn);
+/// `news` has the client drop its entities and ask for them again.
+void note_channel_reset(const BaseTurn& turn, Body news);
+/// Returns what stays on the old BaseApp until the client has acknowledged it.
+Proxy hand_client_over(const BaseTurn& turn, NodeId heir);
+void take_client_over(const BaseTurn& turn);
 /// The Base has been loaded. It can run scripts.
 void admit_waiting_client(const BaseTurn& turn);
 /// Without a word to any script.

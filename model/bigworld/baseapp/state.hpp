@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
+#include <ghostsim/model/bigworld/vitals.hpp>
 
 namespace ghostsim::bigworld {
 
@@ -28,12 +31,17 @@ struct Proxy {
     Time last_input{};
     Time last_sent_to_client{};
     Time last_sent_to_cell{};
+
+    /// After an offload in the original design, until the client has connected again (BASE-38).
+    [[nodiscard]] bool awaits_client() const { return client && client->peer() == no_node; }
 };
 
 /// The half of an entity that stays put, and knows where the real is.
 struct Base {
     /// A later login reuses the entity's id, so what is destroyed keeps its versions and counters.
-    enum class Phase : std::uint8_t { living, being_destroyed, destroyed, loading };
+    enum class Phase : std::uint8_t { living, being_destroyed, destroyed, loading, offloaded };
+    /// What the backup said, from a BaseApp's death until every real has answered (FIX-49).
+    enum class Doubt : std::uint8_t { none, had_cell, was_creating, had_no_cell, was_lost };
 
     Channel channel;
     /// The cell mailbox's address.
@@ -41,7 +49,23 @@ struct Base {
     /// While there is no cell entity.
     Shared<CellData> cell_data;
     Shared<CellData> cell_backup;
+    /// Otherwise `cell_backup` is only what the cell entity was created from.
+    bool has_heard_backup = false;
+    SpaceId space = no_space;
+    /// Of a creation or a restore, and where the last creation was asked for.
     std::uint32_t last_request = 0;
+    NodeId asked = no_node;
+    DeathNumber asked_after = 0;
+    /// It waits for a restore target, or for the restored real (FIX-43).
+    bool is_restoring = false;
+    /// Meanwhile no real is to be believed.
+    bool is_seeking_target = false;
+    Doubt doubt = Doubt::none;
+    /// The number of the last BaseApp death that it has come through (FIX-57).
+    DeathNumber epoch = 0;
+    /// Of one that was offloaded: where to, and whether the Base is known to be there.
+    NodeId heir = no_node;
+    bool has_heir_confirmed = false;
     bool is_create_pending = false;
     bool is_get_pending = false;
     bool is_destroy_pending = false;
@@ -53,17 +77,68 @@ struct Base {
     bool has_written = false;
     /// The saves that wait for the real's properties.
     std::vector<Save> open_saves;
+    /// Those that the database has yet to answer.
+    std::uint32_t open_writes = 0;
     Proxy proxy;
 
     [[nodiscard]] bool exists() const { return phase <= Phase::being_destroyed; }
+    /// A restored Base starts just below its channel's floor, and only its real raises it.
+    [[nodiscard]] bool has_heard_real() const {
+        return !precedes(channel.version(), channel.creation_version());
+    }
     [[nodiscard]] bool has_cell() const { return channel.peer() != no_node && !is_get_pending; }
     /// Where a call through the cell mailbox goes: along the channel, whatever its address
     /// (BASE-8).
     [[nodiscard]] NodeId route() const { return mailbox == no_node ? no_node : channel.peer(); }
 };
 
+/// Something that waits until other processes have got all that was sent to them before.
+struct Confirmation {
+    enum class Purpose : std::uint8_t { save, new_hash, offload, farewell, exit };
+
+    Purpose purpose{};
+    EntityId entity = no_entity;
+    Save save;
+    std::uint32_t hash = 0;
+    NodeId source = no_node;
+    std::uint32_t request = 0;
+    std::vector<NodeId> awaiting;
+};
+
+/// A BaseApp's part in keeping copies of Bases.
+struct Backups {
+    /// Every one that the manager may be using or is about to, oldest first (BASE-29).
+    std::vector<Shared<BackupHash>> hashes;
+    /// By owner and entity.
+    std::map<std::pair<NodeId, EntityId>, Shared<BaseImage>> held;
+    /// Of the Bases that left here and have no other backup yet (BASE-35).
+    std::map<EntityId, Shared<BaseImage>> offloaded;
+    std::vector<Confirmation> confirmations;
+    std::uint32_t last_request = 0;
+};
+
+/// A BaseApp's part in another's death.
+struct Succession {
+    /// By EntityId: each Base's first BaseApp, followed through the deaths since.
+    std::vector<NodeId> homes;
+    DeathNumber last_death = 0;
+    /// While it has yet to answer the roll call: the survivors, and their last markers (FIX-49).
+    std::vector<NodeId> survivors;
+    std::map<NodeId, DeathNumber> marks;
+};
+
 struct BaseApp {
+    enum class Phase : std::uint8_t { running, offloading, dismissed, leaving, saving, stopped };
+
     AddressedChannels channels;
+    Vitals vitals;
+    Phase phase = Phase::running;
+    Tick offloading_since = 0;
+    /// Of the CellAppMgr's numbering, and each CellApp's last (FIX-52).
+    DeathNumber last_death = 0;
+    std::map<NodeId, DeathNumber> cell_app_deaths;
+    Backups backups;
+    Succession succession;
     /// By EntityId. The list never changes once it is made, so references to a Base stay good.
     std::vector<std::optional<Base>> bases;
     /// Those whose channel waits for a delayed send.
@@ -86,5 +161,14 @@ public:
     EntityId id;
     Base& base;
 };
+
+template <class Visit>
+void for_each_base(BaseApp& app, const Context& context, const Visit& visit) {
+    for (std::size_t index = 0; index < app.bases.size(); ++index) {
+        if (const std::optional<Base>& base = app.bases[index]; base && base->exists()) {
+            visit(BaseTurn(app, id_at<EntityId>(index), context));
+        }
+    }
+}
 
 }  // namespace ghostsim::bigworld

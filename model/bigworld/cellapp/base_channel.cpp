@@ -69,7 +69,7 @@ void send_to_base(Turn& turn, Entity& entity) {
 
 void announce_current_cell(Turn& turn, Entity& entity) {
     if (entity.has_base()) {
-        Message message(entity.id, CurrentCell{turn.self()});
+        Message message(entity.id, CurrentCell{turn.self(), entity.real->channel.version()});
         message.space = entity.space;
         entity.real->channel.add(std::move(message), turn);
     }
@@ -81,7 +81,10 @@ void receive_from_base(Turn& turn, NodeId source, const Packet& packet) {
     if (entity == nullptr) {
         receive_at_condemned(turn, source, packet);
     } else if (entity->real) {
-        receive_at_real(turn, *entity, source, packet);
+        // CHAN-20
+        if (source == entity->replica.base || !turn.keeps(Switch::test_source)) {
+            receive_at_real(turn, *entity, source, packet);
+        }
     } else if (turn.keeps(Switch::forward_base_packets)) {
         turn.reach(Probe::base_packet_forwarded);  // FWD-4
         forward_to_real(turn, source,

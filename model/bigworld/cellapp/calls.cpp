@@ -23,7 +23,7 @@ Refusal call_through_base(Turn& turn, const action::Call& call) {
     if (entity != nullptr) {
         post_to_base(turn, *entity, std::move(message));
     } else {
-        turn.post(turn.settings().base_app, std::move(message));
+        turn.post(turn.app.base_homes[index_of(call.entity)], std::move(message));
     }
     return std::nullopt;
 }

@@ -6,8 +6,10 @@
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
+#include <ghostsim/model/bigworld/cellapp/process.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
@@ -32,8 +34,15 @@ void for_each_real(Turn& turn, const Ids& ids, const Act& act) {
 
 // TICK-1
 void tick(Turn& turn) {
-    turn.arm_periodic(Timer::tick, turn.settings().tick);
-    report_retiring_cells(turn);
+    if (may_exit(turn.app, turn.settings())) {
+        turn.reach(Probe::app_retired);
+        throw ProcessExits(reason::retired);
+    }
+    if (turn.app.phase == CellApp::Phase::stopped) {
+        turn.app.channels.flush_all(turn);
+        return;
+    }
+    report_to_manager(turn);
     turn.app.channels.flush_regular(turn);
     run_overdue_witnesses(turn);
 
@@ -78,12 +87,14 @@ std::optional<std::string_view> pending_work_of(const CellApp& app, const Entity
     if (host_to_follow(app, entity, query.self, query.settings) != no_node) {
         return "a rider is still to follow its vehicle";
     }
-    return pending_pass_work(entity, cell, query.self, query.settings);
+    return pending_pass_work(app, entity, cell, query.self, query.settings);
 }
 
 }  // namespace
 
 void start(CellApp& app, const Context& context) {
+    app.vitals.start(context.settings().cell_app_timeout, app.channels.incarnation(), context);
+    app.base_homes = context.settings().first_base_homes();
     app.populations.resize(context.settings().world->spaces.size());
     context.arm_periodic(Timer::tick, context.settings().tick);
     if (!context.settings().should_offload) {
@@ -98,6 +109,15 @@ void start(CellApp& app, const Context& context) {
 
 void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& context) {
     Turn turn(app, context);
+    if (packet.is_datagram) {
+        turn.note_received(packet.messages->front());
+        on_datagram(turn, from, packet);
+        catch_up(app, app.vitals.on_datagram(packet, turn), context);
+        return;
+    }
+    if (!app.vitals.takes(from, packet, turn)) {
+        return;
+    }
     if (packet.channel != no_entity) {
         receive_from_base(turn, from, packet);
         run_notices(turn);
@@ -111,7 +131,22 @@ void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& c
 
 void on_timer(CellApp& app, Timer timer, const Context& context) {
     Turn turn(app, context);
+    if (timer == Timer::tick) {
+        turn.arm_periodic(Timer::tick, turn.settings().tick);
+        if (app.vitals.check_pulse(turn) || turn.settings().is_balancing()) {
+            send_heartbeat(turn);
+        }
+    }
+    if (!app.vitals.takes(timer, turn)) {
+        return;
+    }
     switch (timer) {
+        case Timer::death_ack:
+            review_mourning(turn);
+            break;
+        case Timer::stop_ticking:
+            stop_ticking(turn);
+            break;
         case Timer::tick:
             tick(turn);
             break;
@@ -146,6 +181,9 @@ void on_timer(CellApp& app, Timer timer, const Context& context) {
 
 void flush(CellApp& app, const Context& context) {
     Turn turn(app, context);
+    if (!app.vitals.may_work(turn)) {
+        return;
+    }
     send_delayed_to_bases(turn);
     for (const EntityId id : app.sightlines.witnesses) {
         send_to_base(turn, *turn.find(id));
@@ -155,18 +193,40 @@ void flush(CellApp& app, const Context& context) {
 
 Refusal perform(CellApp& app, const Action& action, const Context& context) {
     Turn turn(app, context);
+    if (!app.vitals.may_work(turn)) {
+        return "that CellApp stands still, since its lease has run out";
+    }
+    if (!app.vitals.is_admitted()) {
+        return "that CellApp has not joined yet";
+    }
     const Refusal refusal = perform(turn, action, no_entity);
     run_notices(turn);
     return refusal;
 }
 
 std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& query) {
+    const auto pending = [&](std::string_view what) {
+        return PendingWork{query.self, no_entity, what};
+    };
+    if (!app.vitals.is_admitted() || app.vitals.is_standing_still()) {
+        return query.holds.any ? std::nullopt
+                               : std::optional(pending("a CellApp still waits for its manager"));
+    }
+    if (has_review_due(app, query.settings) || (!app.mourning.dead.empty() && !query.holds.any)) {
+        return pending("a death is still to be acknowledged");
+    }
+    if (may_exit(app, query.settings) || app.phase == CellApp::Phase::stopping) {
+        return pending("a CellApp is still to stop");
+    }
+    if (app.phase == CellApp::Phase::stopped) {
+        return app.channels.pending_work(query.self, query.holds);
+    }
     if (!app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty()) {
-        return PendingWork{query.self, no_entity, "a creation is still deferred"};
+        return pending("a creation is still deferred");
     }
     for (const auto& [space, cell] : app.cells) {
         if (const auto what = pending_cell_work(app, space, cell, query.settings)) {
-            return PendingWork{query.self, no_entity, *what};
+            return pending(*what);
         }
         for (const EntityId id : cell.reals) {
             if (const auto what = pending_work_of(app, app.entities.at(id), cell, query)) {

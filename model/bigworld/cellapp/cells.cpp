@@ -16,7 +16,7 @@ void update_peers(Turn& turn) {
     peers.clear();
     for (const auto& [space, cell] : turn.app.cells) {
         for (const NodeId app : cell.geometry->tree.cells()) {
-            if (app != turn.self() && !contains(peers, app)) {
+            if (app != turn.self() && !contains(peers, app) && !turn.app.channels.is_dead(app)) {
                 insert_sorted(peers, app);
             }
         }
@@ -54,7 +54,8 @@ void retire(const Turn& turn, SpaceId space, Cell& cell, bool is_retiring) {
     turn.require(cell.is_retiring != is_retiring && !cell.is_removed,
                  "INV-13: retireCell flips the flag of a cell that is not removed");
     cell.is_retiring = is_retiring;
-    turn.report({.event = Event::cell_retire, .space = space});
+    cell.reported_count.reset();
+    turn.report({.event = is_retiring ? Event::cell_retire : Event::cell_add, .space = space});
 }
 
 // DEL-4
@@ -117,6 +118,17 @@ bool has_news_for_manager(const CellApp& app, SpaceId space, const Cell& cell) {
            cell.reported_count != app.populations[index_of(space)];
 }
 
+bool is_abandoned(const CellApp& app, SpaceId space, const Cell& cell) {
+    return app.populations[index_of(space)] == 0 && cell.geometry->tree.cells().size() == 1;
+}
+
+// MGR-14
+bool has_news_of_emptiness(const CellApp& app, SpaceId space, const Cell& cell,
+                           const Settings& settings) {
+    return settings.shuts_down_empty_spaces && !cell.is_removed && !cell.is_shutting_down &&
+           cell.reported_abandoned != is_abandoned(app, space, cell);
+}
+
 }  // namespace
 
 void on_cell_message(Turn& turn, NodeId from, const Message& message) {
@@ -153,12 +165,27 @@ void on_cell_message(Turn& turn, NodeId from, const Message& message) {
         message.body);
 }
 
-void report_retiring_cells(Turn& turn) {
+// DEATH-10
+void forget_peer(Turn& turn, NodeId dead) {
+    for (auto& [space, cell] : turn.app.cells) {
+        std::erase(cell.pending_acks, dead);
+        std::erase(cell.early_acks, dead);
+    }
+    update_peers(turn);
+}
+
+void report_to_manager(Turn& turn) {
     for (auto& [space, cell] : turn.app.cells) {
         if (has_news_for_manager(turn.app, space, cell)) {
             const std::uint32_t count = turn.app.populations[index_of(space)];
             cell.reported_count = count;
             turn.post(turn.settings().manager, {space, UpdateBounds{count}});
+        }
+        if (has_news_of_emptiness(turn.app, space, cell, turn.settings())) {
+            cell.reported_abandoned = is_abandoned(turn.app, space, cell);
+            const UpdateBounds bounds{turn.app.populations[index_of(space)]};
+            turn.post(turn.settings().manager,
+                      {space, *cell.reported_abandoned ? Body(ShutDownSpace{}) : Body(bounds)});
         }
     }
 }
@@ -201,6 +228,7 @@ void clear_gone_spaces(Turn& turn) {
 bool is_removal_step_due(const CellApp& app, SpaceId space, const Cell& cell,
                          const Settings& settings) {
     return has_news_for_manager(app, space, cell) ||
+           has_news_of_emptiness(app, space, cell, settings) ||
            is_ready_for_deletion(app, space, cell, settings);
 }
 

@@ -9,8 +9,10 @@ namespace ghostsim::bigworld {
 /// Any message about a space or a cell. It can run scripts.
 void on_cell_message(Turn& turn, NodeId from, const Message& message);
 
-/// Tells the manager how many entities each retiring cell still has (MGR-11).
-void report_retiring_cells(Turn& turn);
+void forget_peer(Turn& turn, NodeId dead);
+
+/// How many entities each retiring cell still has (MGR-11), and which spaces are empty (MGR-14).
+void report_to_manager(Turn& turn);
 
 void delete_finished_cells(Turn& turn);
 

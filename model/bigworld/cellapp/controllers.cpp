@@ -63,6 +63,12 @@ void add_timer(Turn& turn, Entity& entity, Duration after, Duration every) {
     report_armed(turn, entity.id, controllers.timers.back());
 }
 
+void report_timers(const Turn& turn, const Entity& entity) {
+    for (const ScriptTimer& timer : entity.real->controllers.timers) {
+        report_armed(turn, entity.id, timer);
+    }
+}
+
 void cancel_timers(Turn& turn, Entity& entity) {
     for (const ScriptTimer& timer : std::exchange(entity.real->controllers.timers, {})) {
         turn.report({.event = Event::timer_cancel, .entity = entity.id, .id = timer.id});

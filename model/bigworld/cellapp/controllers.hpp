@@ -10,6 +10,8 @@ namespace ghostsim::bigworld {
 bool has_room_for_controller(const Turn& turn, const Entity& entity);
 
 void add_timer(Turn& turn, Entity& entity, Duration after, Duration every);
+/// Those of a restored real are armed anew.
+void report_timers(const Turn& turn, const Entity& entity);
 void cancel_timers(Turn& turn, Entity& entity);
 
 /// It can run scripts.

@@ -1,3 +1,4 @@
+#include <ghostsim/model/bigworld/cellapp/base_address.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/calls.hpp>
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
@@ -6,9 +7,11 @@
 #include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/playback.hpp>
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
+#include <ghostsim/model/bigworld/cellapp/process.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
 #include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
@@ -98,6 +101,7 @@ void deliver_to_real(Turn& turn, Entity& entity, const Message& message) {
             [&](const CreateEntityNearEntity& create) {
                 create_near(turn, entity, *create.creation);
             },
+            [&](const OnBaseOffloaded& news) { on_base_offloaded(turn, entity, news); },
             [&](const ForwardedBaseEntityPacket& wrapper) {
                 receive_from_base(turn, wrapper.source, *wrapper.packet);
             },
@@ -113,7 +117,7 @@ void deliver_to_real(Turn& turn, Entity& entity, const Message& message) {
 void route_to_real(Turn& turn, NodeId from, const Message& message) {
     if (Entity* entity = turn.find_real(message.entity)) {
         deliver_to_real(turn, *entity, message);
-    } else {
+    } else if (!repoint_condemned(turn, message)) {
         forward_to_real(turn, from, message);
     }
 }
@@ -136,14 +140,24 @@ void dispatch(Turn& turn, NodeId from, const Message& message) {
         on_teleported_entity(turn, from, message.entity, *teleport);
     } else if (const auto* create = std::get_if<CreateEntity>(&message.body)) {
         if (!defers(turn, turn.app.deferred_input_messages, from, message)) {
-            create_for_manager(turn, *create->creation);
+            create_as_asked(turn, *create->creation);
         }
+    } else if (message.space == no_space) {
+        on_process_message(turn, from, message);
     } else {
         on_cell_message(turn, from, message);
     }
 }
 
 void dispatch_ghost_only(Turn& turn, NodeId from, const Message& message, Arriving arriving) {
+    // FIX-39
+    if (auto& ignored = turn.app.mourning.ignored; ignored.contains({message.entity, from})) {
+        if (message.ends_subsequence()) {
+            ignored.erase({message.entity, from});
+        }
+        turn.report(Event::discard, message, from);
+        return;
+    }
     Entity* entity = turn.find(message.entity);
     const Lists& lists = turn.app.buffers.of({message.entity, from});
     const bool is_held = is_unexpected(entity, from, lists, turn) ||
@@ -182,7 +196,7 @@ void run_deferred(Turn& turn) {
             turn.report(
                 {.event = Event::deferred_run, .entity = message.entity, .name = message.name()});
             if (const auto* create = std::get_if<CreateEntity>(&message.body)) {
-                create_for_manager(turn, *create->creation);
+                create_as_asked(turn, *create->creation);
             } else {
                 route_to_real(turn, from, message);
             }

@@ -16,20 +16,6 @@ struct Haunt {
     Tick since = 0;
 };
 
-struct ScriptTimer {
-    std::uint32_t id = 0;
-    Tick due = 0;
-    /// 0 fires once.
-    Tick interval = 0;
-};
-
-/// The controllers that only the real has (CTL-1).
-struct RealControllers {
-    std::uint32_t last_id = 0;
-    std::vector<ScriptTimer> timers;
-    std::optional<Walk> walk;
-};
-
 /// What only the real has (ST-2).
 struct RealPart {
     std::vector<Property> properties;

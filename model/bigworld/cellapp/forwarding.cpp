@@ -1,5 +1,6 @@
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
@@ -75,6 +76,8 @@ void note_ghost_destroyed(Turn& turn, const Entity& ghost) {
 
 void note_real_arrived(Turn& turn, EntityId id) {
     turn.app.routes.erase(id);
+    turn.app.departures.erase(id);
+    turn.app.teleports.erase(id);
 }
 
 void note_real_left(Turn& turn, EntityId id, NodeId destination) {
@@ -87,6 +90,25 @@ void note_real_left(Turn& turn, EntityId id, NodeId destination) {
 void note_bounce(Turn& turn, EntityId id, NodeId source) {
     if (turn.keeps(Switch::route_back_after_bounce)) {
         remember_route(turn, id, source);
+    }
+}
+
+void forget_route(Turn& turn, EntityId id) {
+    turn.app.routes.erase(id);
+    turn.report({.event = Event::route_expire, .entity = id});
+}
+
+// DEATH-14, DEATH-15
+void forget_routes_to(Turn& turn, NodeId dead) {
+    for (const auto& [id, route] : std::map(turn.app.routes)) {
+        if (route.to != dead) {
+            continue;
+        }
+        if (const auto teleport = turn.app.teleports.find(id);
+            teleport != turn.app.teleports.end() && turn.find(id) == nullptr) {
+            request_emergency(turn, id, teleport->second.base, teleport->second.space, {dead});
+        }
+        forget_route(turn, id);
     }
 }
 

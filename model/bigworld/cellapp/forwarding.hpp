@@ -18,6 +18,8 @@ void note_real_arrived(Turn& turn, EntityId id);
 void note_real_left(Turn& turn, EntityId id, NodeId destination);
 void note_bounce(Turn& turn, EntityId id, NodeId source);
 
+void forget_route(Turn& turn, EntityId id);
+void forget_routes_to(Turn& turn, NodeId dead);
 void rotate_routes(Turn& turn);
 
 }  // namespace ghostsim::bigworld

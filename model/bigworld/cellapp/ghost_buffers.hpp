@@ -57,6 +57,9 @@ public:
     /// Takes the head of main.
     std::optional<StoredMessage> take(Source source);
 
+    /// Leaves the buffers empty.
+    std::map<Source, Lists> take_all() { return std::exchange(lists_, {}); }
+
     /// For this entity, or with no_entity for any. Ascending.
     [[nodiscard]] std::vector<NodeId> senders_of(EntityId entity) const;
 

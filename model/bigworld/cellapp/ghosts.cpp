@@ -108,6 +108,10 @@ Version apply_change(Turn& turn, Entity& ghost, const Body& body) {
 
 void update(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
     require_ghost(turn, ghost);
+    if (const auto* address = std::get_if<GhostBaseAddress>(&message.body)) {
+        ghost.replica.base = address->base;  // BASE-36
+        return;
+    }
     if (message.is<CheckGhostWitnessed>()) {
         ghost.unwitnessed_periods = never_witnessed - 1;  // AOI-23
         return;

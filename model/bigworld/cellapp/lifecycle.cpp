@@ -1,6 +1,8 @@
 #include <ghostsim/model/bigworld/cellapp/aoi.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/controllers.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
+#include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
 #include <ghostsim/model/bigworld/cellapp/playback.hpp>
 #include <ghostsim/model/bigworld/cellapp/records.hpp>
@@ -24,7 +26,9 @@ Shared<CellData> cell_data_of(const Turn& turn, const Entity& entity) {
                  .properties = replica.properties,
                  .counter = static_cast<OffloadCounter>(continues ? replica.counter + 1 : 0),
                  .last_event = keeps_numbers ? replica.last_event + 1 : 0,
-                 .version = replica.version + 1});
+                 .version = replica.version + 1,
+                 .ghost_controllers = replica.controllers,
+                 .controllers = entity.real->controllers});
     data->properties.insert(data->properties.end(), entity.real->properties.begin(),
                             entity.real->properties.end());
     return data;
@@ -33,13 +37,15 @@ Shared<CellData> cell_data_of(const Turn& turn, const Entity& entity) {
 Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point position) {
     const CellData& data = creation.data;
     const EntitySpec& spec = turn.settings().spec_of(creation.entity);
+    Version& version = turn.stage().versions[index_of(creation.entity)];
+    version = std::max(data.version, version + 1);
     Entity& entity = add_record(turn, creation.entity, space,
                                 {.counter = data.counter,
                                  .position = position,
                                  .last_event = data.last_event,
                                  .is_volatile = data.is_volatile,
                                  .base = creation.base,
-                                 .version = data.version});
+                                 .version = version});
     RealPart& real = entity.real.emplace();
     real.channel =
         Channel(Channel::Kind::real_end, creation.base, entity.id, creation.channel_version);
@@ -50,17 +56,35 @@ Entity& build_real(Turn& turn, const Creation& creation, SpaceId space, Point po
                                !turn.keeps(Switch::ghost_only_public);
         (is_shared ? entity.replica.properties : real.properties).push_back(std::move(property));
     }
+    if (creation.is_restore) {
+        entity.replica.controllers = data.ghost_controllers;
+        real.controllers = data.controllers;
+    }
     // A player wanders by its client's input.
-    if (spec.wander_speed > 0 && !spec.has_client()) {
+    if (!creation.is_restore && spec.wander_speed > 0 && !spec.has_client()) {
         real.controllers.walk = Walk{position, spec.wander_speed, true};
     }
     return entity;
 }
 
-/// BASE-2. Returns whether the Base is told that it worked.
+// DEATH-21
+void clear_way_for_restore(Turn& turn, EntityId id) {
+    for (Entity* old = turn.find(id); old != nullptr; old = turn.find(id)) {
+        turn.require(!old->real, "CINV-1: a restore finds no real of that entity", id);
+        if (!turn.keeps(Switch::purge_before_restore)) {
+            return;
+        }
+        destroy_ghost(turn, *old, cause::restore);
+    }
+}
+
+/// BASE-2, BASE-26. Returns whether the Base is told that it worked.
 bool create_real(Turn& turn, const Creation& creation, SpaceId space, Point position) {
     if (turn.find_cell(space) == nullptr) {
         return false;
+    }
+    if (creation.is_restore) {
+        clear_way_for_restore(turn, creation.entity);
     }
     // A ghost of an earlier life is still here. The engine answers with its id, and makes no real.
     if (turn.find(creation.entity) != nullptr) {
@@ -69,28 +93,54 @@ bool create_real(Turn& turn, const Creation& creation, SpaceId space, Point posi
     }
     Entity& entity = build_real(turn, creation, space, position);
     note_real_arrived(turn, entity.id);
-    report_real_gained(turn, entity, cause::create, no_node);
+    report_real_gained(turn, entity, creation.is_restore ? cause::restore : cause::create, no_node);
     turn.report_copies(entity.id, creation.data.properties, place::real);
+    if (creation.is_restore) {
+        turn.report({.event = Event::backup_load,
+                     .entity = entity.id,
+                     .state = digest_of(*cell_data_of(turn, entity))});
+        report_timers(turn, entity);
+    }
     announce_current_cell(turn, entity);
     join_reals(turn, entity);
 
     // In this phase no script can destroy or teleport it, so the reference stays good.
     entity.phase = Entity::Phase::initialising;
-    run_callback(turn, entity.id, callback::init);
+    run_callback(turn, entity.id, creation.is_restore ? callback::on_restore : callback::init);
     entity.phase = Entity::Phase::living;
-    back_up(turn, entity, Effort::work);
+    if (turn.keeps(Switch::bundle_first_backup)) {
+        back_up(turn, entity, Effort::work);
+    }
     send_to_base(turn, entity);
     return true;
 }
 
+// FIX-45. The Base takes it for failed when it hears of that death, so it must not succeed.
+bool is_fenced(const Turn& turn, const Creation& creation) {
+    if (creation.is_restore) {
+        // The roll call takes this real for absent (FIX-49).
+        return turn.app.channels.is_dead(creation.base) && turn.keeps(Switch::call_roll);
+    }
+    const bool is_from_before = creation.base != no_node &&
+                                creation.last_death < turn.app.mourning.last_death &&
+                                turn.keeps(Switch::fence_creations);
+    if (is_from_before) {
+        turn.reach(Probe::creation_fenced);
+    }
+    return is_from_before;
+}
+
 }  // namespace
 
-void create_for_manager(Turn& turn, const Creation& creation) {
+void create_as_asked(Turn& turn, const Creation& creation) {
     const bool has_succeeded =
+        !is_fenced(turn, creation) &&
         create_real(turn, creation, creation.data.space, creation.data.position);
-    if (creation.base != no_node) {
-        turn.post(turn.settings().manager,
-                  {creation.entity, CreateEntityReply{creation.request, has_succeeded}});
+    const Message reply(creation.entity, CreateEntityReply{creation.request, has_succeeded});
+    if (creation.base != no_node && !creation.is_restore) {
+        turn.post(turn.settings().manager, reply);
+    } else if (creation.is_restore && !has_succeeded && turn.keeps(Switch::retry_restore)) {
+        turn.post(creation.base, reply);
     }
 }
 
@@ -100,7 +150,8 @@ void create_near(Turn& turn, const Entity& near, const Creation& creation) {
 
     Message reply(
         creation.entity,
-        CreateEntityReply{creation.request, create_real(turn, creation, near.space, position)});
+        CreateEntityReply{creation.request, !is_fenced(turn, creation) &&
+                                                create_real(turn, creation, near.space, position)});
 
     if (Entity* created = turn.find_real(creation.entity)) {
         post_to_base(turn, *created, std::move(reply));

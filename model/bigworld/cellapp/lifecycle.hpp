@@ -6,8 +6,8 @@
 
 namespace ghostsim::bigworld {
 
-/// `createEntity`, which the manager has placed here.
-void create_for_manager(Turn& turn, const Creation& creation);
+/// `createEntity`, which the manager has placed here or a restoring Base has sent.
+void create_as_asked(Turn& turn, const Creation& creation);
 
 /// `createEntityNearEntity`, at the nearby entity's real.
 void create_near(Turn& turn, const Entity& near, const Creation& creation);

@@ -2,6 +2,7 @@
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload_stream.hpp>
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
@@ -43,7 +44,8 @@ void take_over_haunts(Turn& turn, Entity& entity, const OffloadContents& content
     const bool keeps_ghosts = !contents.is_teleport && contents.source_space == entity.space;
     for (const NodeId app : contents.haunts) {
         const bool is_bouncer = contents.is_failed_teleport && app == from;
-        if (app == turn.self() || (is_bouncer && turn.keeps(Switch::skip_bouncer))) {
+        if (app == turn.self() || turn.app.channels.is_dead(app) ||
+            (is_bouncer && turn.keeps(Switch::skip_bouncer))) {
             continue;
         }
         if (keeps_ghosts) {
@@ -135,6 +137,11 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     flush_to_client(turn, entity);
     prepare_base_channel_to_move(turn, entity);
     turn.post(destination, departure_message(turn, entity, near));
+    note_departure(turn, entity.id,
+                   {destination, wrap(entity.real->channel.version() + 1), entity.replica.base});
+    if (near != no_entity && !turn.keeps(Switch::report_departures)) {
+        turn.app.teleports[entity.id] = {entity.replica.base, entity.space};
+    }
     announce_next_real(turn, entity, destination);
     if (!turn.keeps(Switch::drop_real_part)) {
         join_reals(turn, entity);

@@ -44,6 +44,8 @@ Shared<OffloadStream> write_offload_stream(const Entity& entity, bool is_telepor
                                            const Context& context) {
     const RealPart& real = *entity.real;
     auto stream = std::make_shared<OffloadStream>();
+    stream->base = entity.replica.base;
+    stream->channel_version = wrap(real.channel.version() + 1);
     stream->bytes.reserve(usual_size);
     sim::Writer write(stream->bytes, &stream->tags.value);
 

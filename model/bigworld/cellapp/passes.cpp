@@ -1,3 +1,4 @@
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
@@ -22,7 +23,8 @@ bool runs_passes(const Cell& cell, const Settings& settings) {
     return settings.world->placement == Placement::automatic && !cell.is_shutting_down;
 }
 
-Survey survey(const Entity& entity, const Cell& cell, NodeId self, const Settings& settings) {
+Survey survey(const CellApp& state, const Entity& entity, const Cell& cell, NodeId self,
+              const Settings& settings) {
     const PartitionTree& tree = cell.geometry->tree;
     const Point position = entity.replica.position;
     Survey result;
@@ -30,9 +32,9 @@ Survey survey(const Entity& entity, const Cell& cell, NodeId self, const Setting
     // GHOST-3, GHOST-4
     const bool follows_vehicle =
         entity.is_riding() && settings.keeps(Switch::rider_follows_vehicle);
-    if (const NodeId home = tree.cell_at(position); home != self && !follows_vehicle &&
-                                                    settings.should_offload &&
-                                                    is_open_to_entities(cell, home, settings)) {
+    if (const NodeId home = tree.cell_at(position);
+        home != self && !follows_vehicle && settings.should_offload &&
+        may_offload_to(state, home, settings) && is_open_to_entities(cell, home, settings)) {
         result.destination = home;
     }
 
@@ -93,6 +95,11 @@ bool is_open_to_entities(const Cell& cell, NodeId app, const Settings& settings)
            !(contains(cell.delete_pending, app) && settings.keeps(Switch::avoid_delete_pending));
 }
 
+// DEATH-3, DEATH-10
+bool may_offload_to(const CellApp& state, NodeId app, const Settings& settings) {
+    return !suspends_offloads(state, settings) && !contains(state.unreachable, app);
+}
+
 // GHOST-2
 void run_pass(Turn& turn, Cell& cell) {
     if (!runs_passes(cell, turn.settings())) {
@@ -102,7 +109,7 @@ void run_pass(Turn& turn, Cell& cell) {
     std::int64_t deletion_count = 0;
     for (const EntityId id : cell.reals) {
         Entity& entity = *turn.find(id);
-        const Survey found = survey(entity, cell, turn.self(), turn.settings());
+        const Survey found = survey(turn.app, entity, cell, turn.self(), turn.settings());
         if (found.destination != no_node) {
             prepare_offload(turn, entity, found.destination);
             offloads.emplace_back(EntityHandle(entity), found.destination);
@@ -123,24 +130,25 @@ void run_pass(Turn& turn, Cell& cell) {
     }
 }
 
-bool would_pass_act(const Entity& entity, const Cell& cell, NodeId self, Tick now,
-                    const Settings& settings) {
+bool would_pass_act(const CellApp& state, const Entity& entity, const Cell& cell, NodeId self,
+                    Tick now, const Settings& settings) {
     if (!runs_passes(cell, settings)) {
         return false;
     }
-    const Survey found = survey(entity, cell, self, settings);
+    const Survey found = survey(state, entity, cell, self, settings);
     return found.destination != no_node || !found.missing.empty() ||
            std::ranges::any_of(found.unwanted, [&](NodeId app) {
                return may_delete_ghost(entity, app, now, settings);
            });
 }
 
-std::optional<std::string_view> pending_pass_work(const Entity& entity, const Cell& cell,
-                                                  NodeId self, const Settings& settings) {
+std::optional<std::string_view> pending_pass_work(const CellApp& state, const Entity& entity,
+                                                  const Cell& cell, NodeId self,
+                                                  const Settings& settings) {
     if (!runs_passes(cell, settings)) {
         return std::nullopt;
     }
-    const Survey found = survey(entity, cell, self, settings);
+    const Survey found = survey(state, entity, cell, self, settings);
     if (found.destination != no_node) {
         return "the real is still to be offloaded";
     }

@@ -54,6 +54,8 @@ void end_witness(Turn& turn, Entity& entity) {
     turn.report({.event = Event::witness_stop, .entity = entity.id});
 }
 
+}  // namespace
+
 void stop_witness(Turn& turn, Entity& entity) {
     const EntityHandle handle(entity);
     turn.require(entity.has_witness(), "BASE-I4: disabling a Witness finds one", entity.id);
@@ -68,8 +70,6 @@ void stop_witness(Turn& turn, Entity& entity) {
                  handle.id);
     end_witness(turn, *still_real);
 }
-
-}  // namespace
 
 void on_enable_witness(Turn& turn, Entity& entity, bool enables) {
     entity.real->channel.add({entity.id, EnableWitnessReply{}}, turn);

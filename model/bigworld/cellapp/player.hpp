@@ -8,6 +8,7 @@
 namespace ghostsim::bigworld {
 
 /// AOI-22. It can run scripts.
+void stop_witness(Turn& turn, Entity& entity);
 void on_enable_witness(Turn& turn, Entity& entity, bool enables);
 /// AOI-7
 void on_request_entity_update(const Turn& turn, Entity& entity, EntityId subject);

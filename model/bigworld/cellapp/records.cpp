@@ -15,17 +15,7 @@ std::uint64_t private_digest_of(const RealPart& real) {
     for (const Property& property : real.properties) {
         digest.add(property.value);
     }
-    digest.add(real.controllers.last_id);
-    for (const ScriptTimer& timer : real.controllers.timers) {
-        digest.add(timer.id);
-        digest.add(timer.due);
-        digest.add(timer.interval);
-    }
-    if (const std::optional<Walk>& walk = real.controllers.walk) {
-        digest.add(walk->target.x);
-        digest.add(walk->target.z);
-        digest.add(walk->speed);
-    }
+    digest.add(digest_of(real.controllers));
     return digest.value() | 1U;
 }
 

@@ -26,6 +26,8 @@ void add_haunt(Turn& turn, Entity& entity, NodeId app) {
 
 // CRE-1
 void create_ghost_on(Turn& turn, Entity& entity, NodeId app) {
+    turn.require(!turn.app.channels.is_dead(app),
+                 "DEATH-7: no ghost is created over a destroyed channel", entity.id);
     add_haunt(turn, entity, app);
     Message message(entity.id, CreateGhost{std::make_shared<Replica>(entity.replica),
                                            entity.unwitnessed_periods});
@@ -33,9 +35,13 @@ void create_ghost_on(Turn& turn, Entity& entity, NodeId app) {
     turn.post(app, std::move(message));
 }
 
-void delete_ghost_on(Turn& turn, Entity& entity, NodeId app) {
+void drop_haunt(const Turn& turn, Entity& entity, NodeId app) {
     std::erase_if(entity.real->haunts, [&](const Haunt& haunt) { return haunt.app == app; });
     turn.report({.event = Event::haunt_remove, .entity = entity.id, .peer = app});
+}
+
+void delete_ghost_on(Turn& turn, Entity& entity, NodeId app) {
+    drop_haunt(turn, entity, app);
     turn.post(app, {entity.id, DelGhost{}});
 }
 
@@ -52,6 +58,7 @@ std::optional<Point> known_position(const Entity& entity) {
 
 Version note_change(const Turn& turn, Entity& entity) {
     const Version version = ++entity.replica.version;
+    turn.stage().versions[index_of(entity.id)] = version;
     turn.report({.event = Event::update,
                  .entity = entity.id,
                  .version = version,
@@ -66,6 +73,11 @@ void replicate_position(Turn& turn, Entity& entity, Point position) {
         log_position(turn, entity);
     }
     post_to_haunts(turn, entity, GhostPositionUpdate{position, note_change(turn, entity)});
+}
+
+void replicate_base_address(Turn& turn, Entity& entity, NodeId base) {
+    entity.replica.base = base;
+    post_to_haunts(turn, entity, GhostBaseAddress{base});
 }
 
 void replicate_vehicle(Turn& turn, Entity& entity) {

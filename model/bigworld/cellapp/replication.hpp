@@ -13,6 +13,8 @@ bool has_haunt(const Entity& entity, NodeId app);
 void add_haunt(Turn& turn, Entity& entity, NodeId app);
 
 void create_ghost_on(Turn& turn, Entity& entity, NodeId app);
+/// Without a word to the ghost.
+void drop_haunt(const Turn& turn, Entity& entity, NodeId app);
 /// It need not be a haunt (OFF-9).
 void delete_ghost_on(Turn& turn, Entity& entity, NodeId app);
 void delete_all_ghosts(Turn& turn, Entity& entity);
@@ -23,6 +25,7 @@ std::optional<Point> known_position(const Entity& entity);
 Version note_change(const Turn& turn, Entity& entity);
 
 void replicate_position(Turn& turn, Entity& entity, Point position);
+void replicate_base_address(Turn& turn, Entity& entity, NodeId base);
 void replicate_vehicle(Turn& turn, Entity& entity);
 void set_property(Turn& turn, Entity& entity, PropertyId id, const Value& value);
 void set_volatile(Turn& turn, Entity& entity, bool is_volatile);

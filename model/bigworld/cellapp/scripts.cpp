@@ -169,6 +169,9 @@ Refusal act(Turn& turn, Entity& entity, const action::Offload& order) {
     if (const Refusal refusal = check_target(turn, entity, order.to)) {
         return refusal;
     }
+    if (!may_offload_to(turn.app, order.to, turn.settings())) {
+        return "that CellApp is unreachable, or offloads are suspended for a death";
+    }
     prepare_offload(turn, entity, order.to);
     offload(turn, entity, order.to);
     return std::nullopt;

@@ -10,6 +10,7 @@
 #include <ghostsim/model/bigworld/cellapp/entity.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghost_buffers.hpp>
 #include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
+#include <ghostsim/model/bigworld/vitals.hpp>
 #include <ghostsim/model/spatial_index.hpp>
 
 namespace ghostsim::bigworld {
@@ -30,6 +31,8 @@ struct Cell {
     std::vector<NodeId> pending_acks;
     std::vector<NodeId> early_acks;
     bool is_shutting_down = false;
+    /// What it last told the manager about being the sole cell and empty (MGR-14).
+    std::optional<bool> reported_abandoned;
 };
 
 /// Where to send messages for a real that is not here (FWD-2).
@@ -59,8 +62,64 @@ struct Sightlines {
     std::optional<Tick> owed_tick;
 };
 
+/// Where a real last went from here, and its Base channel's version on arrival (FIX-40).
+struct Departure {
+    NodeId to = no_node;
+    Sequence version = 0;
+    NodeId base = no_node;
+};
+
+struct Teleported {
+    NodeId base = no_node;
+    SpaceId space = no_space;
+};
+
+/// What a survivor has to do before it acknowledges deaths (DEATH-16).
+struct Mourning {
+    struct Request {
+        EntityId entity = no_entity;
+        SpaceId space = no_space;
+        EmergencySetCurrentCell body;
+        sim::Untracked<Time> deadline;
+    };
+    /// How far one survivor has got.
+    struct Mark {
+        DeathNumber number = 0;
+        std::uint8_t round = 0;
+
+        friend auto operator<=>(const Mark&, const Mark&) = default;
+    };
+
+    /// Those that are not acknowledged yet, oldest first.
+    std::vector<NodeId> dead;
+    DeathNumber last_death = 0;
+    std::vector<NodeId> survivors;
+    /// The round of markers that is awaited, or 0 (FIX-37).
+    std::uint8_t round = 0;
+    std::map<NodeId, Mark> marks;
+    std::vector<EntityId> watched;
+    std::vector<Request> requests;
+    std::uint32_t last_request = 0;
+    /// The latest, until the reals have answered it (FIX-49).
+    Shared<Roll> roll;
+    /// Senders whose ghost of an entity was given up, until they delete it too (FIX-39).
+    std::set<GhostBuffers::Source> ignored;
+};
+
 struct CellApp {
+    enum class Phase : std::uint8_t { running, dismissed, stopping, stopped };
+
     AddressedChannels channels;
+    Vitals vitals;
+    Phase phase = Phase::running;
+    Mourning mourning;
+    /// By EntityId: the address in a script's mailbox to each Base.
+    std::vector<NodeId> base_homes;
+    /// The CellApps whose machine has refused a packet (DEATH-3).
+    std::vector<NodeId> unreachable;
+    std::map<EntityId, Departure> departures;
+    /// The reals that left by teleport, in the original design (DEATH-14).
+    std::map<EntityId, Teleported> teleports;
     std::map<SpaceId, Cell> cells;
     /// The other CellApps in the cells' geometry, ascending.
     std::vector<NodeId> peers;

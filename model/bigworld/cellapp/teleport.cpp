@@ -2,6 +2,7 @@
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/ghosts.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/movement.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/offload_stream.hpp>
@@ -15,8 +16,6 @@ namespace ghostsim::bigworld {
 namespace {
 
 constexpr Distance coordinate_limit = 1'000'000'000 * metre;
-constexpr std::string_view vehicle_cannot_teleport =
-    "a vehicle with a rider cannot teleport by mailbox";
 
 bool is_valid(Point position) {
     return std::abs(position.x) < coordinate_limit && std::abs(position.z) < coordinate_limit;
@@ -42,6 +41,19 @@ void end_without_real(Turn& turn, EntityHandle handle, const Arrival& arrival) {
         ghost->replica.position = arrival.near_position;
         follow_position(turn, *ghost);
     }
+}
+
+Refusal check_way_out(const Turn& turn, EntityId id, NodeId app) {
+    if (has_riders(turn.app, id)) {
+        return "a vehicle with a rider cannot teleport by mailbox";
+    }
+    if (turn.app.channels.is_dead(app)) {
+        return "the mailbox's CellApp is dead";  // DEATH-15
+    }
+    if (!turn.app.mourning.dead.empty() && turn.keeps(Switch::suspend_teleports)) {
+        return "teleports are suspended while a death is being dealt with";
+    }
+    return std::nullopt;
 }
 
 // TP-1
@@ -90,6 +102,7 @@ void bounce(Turn& turn, NodeId source, EntityId id, const OffloadStream& stream)
     turn.reach(Probe::teleport_bounced);
     turn.post(source, {id, Onload{as_failed_teleport(stream)}});
     note_bounce(turn, id, source);
+    note_departure(turn, id, {source, stream.channel_version, stream.base});
 }
 
 // TP-7
@@ -136,11 +149,11 @@ Refusal teleport(Turn& turn, Entity& entity, const action::Teleport& request) {
     if (entity.phase == Entity::Phase::saving) {
         return "an entity cannot teleport in onWriteToDB";
     }
-    if (has_riders(turn.app, entity.id)) {
-        return vehicle_cannot_teleport;
-    }
     const NodeId app =
         request.app == no_node ? turn.stage().hosts[index_of(request.near)] : request.app;
+    if (const Refusal refusal = check_way_out(turn, entity.id, app)) {
+        return refusal;
+    }
     if (app == no_node) {
         return "the nearby entity has never had a real, so there is no mailbox to it";
     }
@@ -152,9 +165,8 @@ Refusal teleport(Turn& turn, Entity& entity, const action::Teleport& request) {
 void on_teleport_request(Turn& turn, Entity& entity, const Teleport& request) {
     const EntityHandle handle(entity);
     run_callback(turn, handle.id, callback::on_teleport);
-    if (has_riders(turn.app, handle.id)) {
-        turn.report(
-            {.event = Event::script_error, .entity = handle.id, .name = vehicle_cannot_teleport});
+    if (const Refusal refusal = check_way_out(turn, handle.id, request.app)) {
+        turn.report({.event = Event::script_error, .entity = handle.id, .name = *refusal});
     } else if (Entity* traveller = turn.find_real(handle)) {
         teleport_by_mailbox(turn, *traveller, request.near, request.app, unset_position);
     }

@@ -131,7 +131,8 @@ NodeId host_to_follow(const CellApp& app, const Entity& rider, NodeId self,
     const Cell& cell = app.cells.at(rider.space);
     const bool is_open = host != no_node && host != self && !cell.is_shutting_down &&
                          cell.geometry->tree.has_cell(host) &&
-                         is_open_to_entities(cell, host, settings);
+                         is_open_to_entities(cell, host, settings) &&
+                         may_offload_to(app, host, settings) && !app.channels.is_dead(host);
     return is_open ? host : no_node;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
+#include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
@@ -9,6 +10,14 @@ constexpr auto peer_of = [](const Channel& channel) { return channel.peer(); };
 
 bool is_between_cell_apps(NodeId peer, const Context& context) {
     return context.settings().is_cell_app(peer) && context.settings().is_cell_app(context.self());
+}
+
+constexpr unsigned incarnation_bits = 14;
+
+/// An addressed channel's version names the incarnations at its ends, the lower node's first.
+Sequence version_between(NodeId self, Incarnation own, NodeId peer, Incarnation theirs) {
+    return self < peer ? Sequence{own} << incarnation_bits | theirs
+                       : Sequence{theirs} << incarnation_bits | own;
 }
 
 /// The engine's flush timer runs all the time and restarts with each tick. Ours is armed only when
@@ -24,6 +33,10 @@ void arm_flush(const Context& context) {
 }  // namespace
 
 void AddressedChannels::post(NodeId to, Message message, const Context& context) {
+    if (is_dead(to)) {
+        context.report(Event::discard, message, to);
+        return;
+    }
     Channel& channel = channel_to(to, context);
     if (!channel.has_unsent()) {
         if (channel.is_regular()) {
@@ -33,6 +46,57 @@ void AddressedChannels::post(NodeId to, Message message, const Context& context)
         }
     }
     channel.add(std::move(message), context);
+}
+
+void AddressedChannels::close(NodeId dead, const Context& context) {
+    note({dead, acquaintance(dead).incarnation, true});
+    if (context.keeps(Switch::drop_from_dead)) {
+        std::erase_if(channels_, [&](const Channel& channel) { return channel.peer() == dead; });
+    }
+}
+
+bool AddressedChannels::meet(NodeId peer, Incarnation incarnation) {
+    if (incarnation <= acquaintance(peer).incarnation) {
+        return false;
+    }
+    note({peer, incarnation});
+    std::erase_if(channels_, [&](const Channel& channel) { return channel.peer() == peer; });
+    return true;
+}
+
+void AddressedChannels::learn(const std::vector<Acquaintance>& others, const Context& context) {
+    is_informed_ = true;
+    for (const Acquaintance& other : others) {
+        if (other.node == context.self()) {
+            continue;
+        }
+        meet(other.node, other.incarnation);
+        if (other.is_dead && other.incarnation == acquaintance(other.node).incarnation) {
+            close(other.node, context);
+        }
+    }
+}
+
+Acquaintance AddressedChannels::acquaintance(NodeId peer) const {
+    const Acquaintance* known = find_by(known_, &Acquaintance::node, peer);
+    return known == nullptr ? Acquaintance{peer} : *known;
+}
+
+void AddressedChannels::note(Acquaintance peer) {
+    std::erase_if(known_, [&](const Acquaintance& known) { return known.node == peer.node; });
+    known_.insert(std::ranges::upper_bound(known_, peer.node, {}, &Acquaintance::node), peer);
+}
+
+bool AddressedChannels::is_drained() const {
+    return std::ranges::none_of(channels_, [&](const Channel& channel) {
+        return !is_dead(channel.peer()) && (channel.has_unsent() || channel.awaits_ack_of_work());
+    });
+}
+
+void AddressedChannels::flush_to(NodeId peer, const Context& context) {
+    if (!is_dead(peer)) {
+        channel_to(peer, context).send(context);
+    }
 }
 
 void AddressedChannels::flush_all(const Context& context) {
@@ -79,7 +143,7 @@ void AddressedChannels::resend(const Context& context) {
 
 std::optional<PendingWork> AddressedChannels::pending_work(NodeId self, const Holds& holds) const {
     for (const Channel& channel : channels_) {
-        if (const auto what = channel.pending_work(self, holds)) {
+        if (const auto what = channel.pending_work(self, holds); what && !is_dead(channel.peer())) {
             return PendingWork{self, no_entity, *what};
         }
     }
@@ -93,14 +157,40 @@ Channel& AddressedChannels::channel_to(NodeId peer, const Context& context) {
     }
     const auto kind =
         is_between_cell_apps(peer, context) ? Channel::Kind::regular : Channel::Kind::irregular;
-    return *channels_.emplace(place, kind, peer);
+    const Incarnation theirs = peer == context.self() ? own_ : acquaintance(peer).incarnation;
+    return *channels_.emplace(place, kind, peer, no_entity,
+                              version_between(context.self(), own_, peer, theirs));
 }
 
-// CHAN-15: the BaseApp's channels are anonymous, and only packet 0 makes one.
+bool AddressedChannels::is_between_the_living(NodeId from, const Packet& packet,
+                                              const Context& context) {
+    if (packet.version == 0 && own_ == 0 && known_.empty()) [[likely]] {
+        return true;
+    }
+    const auto theirs = static_cast<Incarnation>(
+        (packet.version >> (context.self() < from ? 0 : incarnation_bits)) %
+        (1U << incarnation_bits));
+    if (packet.version != version_between(context.self(), own_, from, theirs)) {
+        return false;
+    }
+    if (from == context.self()) {
+        return theirs == own_;
+    }
+    // A successor waits until this process has dealt with the death of the one before it.
+    // Nobody announces a manager's, and a new process has yet to hear of any.
+    if (is_dead(from) || !is_informed_ || from == context.settings().manager) {
+        meet(from, theirs);
+    }
+    return theirs == acquaintance(from).incarnation &&
+           !(is_dead(from) && context.keeps(Switch::drop_from_dead));
+}
+
+// CHAN-15: a BaseApp's channels are anonymous, and only packet 0 makes one.
 bool AddressedChannels::opens_or_continues(NodeId from, const Packet& packet,
                                            const Context& context) const {
-    const NodeId base_app = context.settings().base_app;
-    return (from != base_app && context.self() != base_app) || packet.number.value_or(0) == 0 ||
+    const Settings& settings = context.settings();
+    return (!settings.is_base_app(from) && !settings.is_base_app(context.self())) ||
+           packet.number.value_or(0) == 0 ||
            std::ranges::binary_search(channels_, from, {}, peer_of);
 }
 

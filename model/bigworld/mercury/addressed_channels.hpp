@@ -11,14 +11,18 @@ namespace ghostsim::bigworld {
 /// One process's channels to other processes, made on demand.
 class AddressedChannels {
 public:
+    AddressedChannels() = default;
+    explicit AddressedChannels(Incarnation own) : own_(own), is_informed_(false) {}
+
     /// Between CellApps the message leaves with the next flush (TICK-2); otherwise on the next pass
-    /// of the event loop (CHAN-3).
+    /// of the event loop (CHAN-3). One for a dead process is dropped.
     void post(NodeId to, Message message, const Context& context);
 
     /// Calls `handle(message)` for each message that the packet brings in order, then acks.
     template <class Handle>
     void receive(NodeId from, const Packet& packet, const Context& context, const Handle& handle) {
-        if (!opens_or_continues(from, packet, context)) {
+        if (!is_between_the_living(from, packet, context) ||
+            !opens_or_continues(from, packet, context)) {
             return;
         }
         for (const Shared<Messages>& messages :
@@ -31,7 +35,23 @@ public:
         acknowledge(from, context);
     }
 
-    void flush_to(NodeId peer, const Context& context) { channel_to(peer, context).send(context); }
+    /// DEATH-15: what is unsent or unacknowledged is lost, and so is all that comes later.
+    void close(NodeId dead, const Context& context);
+    /// A later incarnation gets a fresh channel. False for one that is no news.
+    bool meet(NodeId peer, Incarnation incarnation);
+    /// Takes on what another process knows.
+    void learn(const std::vector<Acquaintance>& others, const Context& context);
+
+    [[nodiscard]] Incarnation incarnation() const { return own_; }
+    [[nodiscard]] Acquaintance acquaintance(NodeId peer) const;
+    [[nodiscard]] const std::vector<Acquaintance>& acquaintances() const { return known_; }
+    [[nodiscard]] bool is_dead(NodeId peer) const {
+        return !known_.empty() && acquaintance(peer).is_dead;
+    }
+    /// Whether no work is unsent or unacknowledged.
+    [[nodiscard]] bool is_drained() const;
+
+    void flush_to(NodeId peer, const Context& context);
     void flush_all(const Context& context);
 
     /// Sends on the channels between CellApps, but leaves idle ones to `finish_tick`.
@@ -48,17 +68,23 @@ public:
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.channels_);
+        return std::tie(self.channels_, self.own_, self.is_informed_, self.known_);
     }
 
 private:
     Channel& channel_to(NodeId peer, const Context& context);
     [[nodiscard]] bool opens_or_continues(NodeId from, const Packet& packet,
                                           const Context& context) const;
+    bool is_between_the_living(NodeId from, const Packet& packet, const Context& context);
+    void note(Acquaintance peer);
     void acknowledge(NodeId peer, const Context& context);
 
     /// By peer.
     std::vector<Channel> channels_;
+    Incarnation own_ = 0;
+    bool is_informed_ = true;
+    /// By node. Any other is alive, and the first of its name.
+    std::vector<Acquaintance> known_;
 };
 
 }  // namespace ghostsim::bigworld

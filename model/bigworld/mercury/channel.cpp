@@ -97,10 +97,16 @@ void Channel::send_bundle(const Context& context) {
         carried |= sim::MessageKinds{1} << message.body.index();
         size += message.wire_size();
     }
-    // At link level the network itself is reliable, but a Base channel outlives its links.
+    // At link level the network itself is reliable, but a Base channel outlives its links, and
+    // so may a client's.
     const bool needs_numbers =
-        is_indexed() || context.settings().level == sim::NetworkLevel::packet;
+        is_indexed() || (kind_ == Kind::external && context.settings().has_several_base_apps()) ||
+        context.settings().level == sim::NetworkLevel::packet;
     const std::size_t size_max = needs_numbers ? packet_size_max : size;
+    // CHAN-24, FIX-46
+    const bool is_critical = context.keeps(Switch::creation_is_critical)
+                                 ? (carried & kinds_of<CurrentCell>) != 0
+                                 : bundle_.back().is<CurrentCell>();
     if (size > size_max) {
         context.reach(Probe::bundle_fragmented);
     }
@@ -117,6 +123,7 @@ void Channel::send_bundle(const Context& context) {
         packet.starts_bundle = offset == 0;
         packet.ends_bundle = end == size;
         packet.size = static_cast<std::uint32_t>(end - offset);
+        packet.is_critical = is_critical;
         packet.effort = effort;
         packet.carried = carried;
         packet.messages = share(std::exchange(unpacked, last), last);
@@ -174,7 +181,9 @@ void Channel::transmit_next(const Context& context) {
 
 // A resend has the current version, but the acks that it had at first (CHAN-17).
 void Channel::transmit(Unacked& unacked, const Context& context) const {
-    unacked.packet.version = version_;
+    if (unacked.resend_count == 0 || context.keeps(Switch::restamp_resends)) {
+        unacked.packet.version = version_;
+    }
     unacked.last_sent = context.now();
     // A condemned end's resends can be in flight for minutes, and mean nothing once the Base has
     // reset.
@@ -339,6 +348,21 @@ void Channel::reset() {
     *this = Channel(kind_, no_node, entity_, wrap(version_ + 1));
     is_paced_ = is_paced;
     bundle_ = std::move(unsent);
+}
+
+bool Channel::has_unacked_critical() const {
+    return std::ranges::any_of(unacked_,
+                               [](const Unacked& unacked) { return unacked.packet.is_critical; });
+}
+
+void Channel::resend_criticals(const Context& context) {
+    for (Unacked& unacked : unacked_) {
+        if (unacked.packet.is_critical && is_transmitted(unacked)) {
+            ++unacked.resend_count;
+            context.report_packet(Event::packet_resend, unacked.packet, peer_);
+            transmit(unacked, context);
+        }
+    }
 }
 
 bool Channel::awaits_ack_of_work() const {

@@ -77,6 +77,12 @@ public:
 
     /// Starts afresh without an address, under a new version (CHAN-23).
     void reset();
+    /// Older packets no longer move the Base's address (CHAN-19).
+    void raise_version_to(Sequence version) { version_ = wrap(version); }
+
+    /// CHAN-24
+    [[nodiscard]] bool has_unacked_critical() const;
+    void resend_criticals(const Context& context);
 
     /// Streams this end to the next real. The caller flushes it first (CHAN-22).
     void write_to(sim::Writer& writer, const Context& context) const;

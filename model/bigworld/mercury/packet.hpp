@@ -33,6 +33,10 @@ struct Packet {
     /// Both, unless the packet is a fragment of a larger bundle (CHAN-3).
     bool starts_bundle = true;
     bool ends_bundle = true;
+    /// On no channel. `version` is then the incarnation of the process that it is about.
+    bool is_datagram = false;
+    /// CHAN-24
+    bool is_critical = false;
     std::uint32_t size = 0;
     /// Of the whole bundle.
     Effort effort = Effort::housekeeping;

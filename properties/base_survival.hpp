@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string_view>
+#include <tuple>
+
+#include <ghostsim/properties/checker.hpp>
+
+namespace ghostsim::properties {
+
+/// A Base that has been backed up outlives the failure of one BaseApp. After a failure the other
+/// Bases count as backed up again with their next backup.
+class BaseSurvival {
+public:
+    static constexpr std::string_view property = "base-survival";
+    static constexpr EventSet events{Event::base_arrive,   Event::base_leave, Event::base_backup,
+                                     Event::base_forget,   Event::node_crash, Event::node_wake,
+                                     Event::death_declare, Event::rest,       Event::deadline};
+
+    void on(const Fact& fact, const Census& census, const Report& report);
+
+    template <class Self>
+    static auto fields(Self& self) {
+        return std::tie(self.pages_);
+    }
+
+private:
+    struct Copy {
+        NodeId holder = no_node;
+        NodeId owner = no_node;
+    };
+    struct Page {
+        bool is_backed_up = false;
+        /// The BaseApp that offloaded it, which keeps a copy until there is a backup (BASE-35).
+        NodeId source = no_node;
+        Few<Copy, 1> copies;
+        /// A process that stood still with this Base while it was restored elsewhere.
+        NodeId sleeper = no_node;
+    };
+
+    void on_arrival(const Fact& fact, const Census& census, const Report& report);
+    void on_copy(const Fact& fact, const Census& census);
+    void on_process(const Fact& fact, const Census& census, const Report& report);
+    void check_at_rest(Time now, const Census& census, const Report& report) const;
+
+    Ledger<EntityId, Page> pages_;
+};
+
+}  // namespace ghostsim::properties
