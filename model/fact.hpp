@@ -100,6 +100,7 @@ enum class Event : std::uint8_t {
     base_reset,
     base_backup,
     base_forget,
+    base_rehash,
     base_leave,
     base_arrive,
     space_shutdown,

@@ -90,6 +90,8 @@ struct Protocol {
     std::span<const std::string_view> callbacks;
     /// Those of them that run on a Base.
     std::span<const std::string_view> base_callbacks;
+    /// Those of a whole process, which are facts and have no scripts.
+    std::span<const std::string_view> process_callbacks;
     /// Rare branches, whose hits are counted.
     std::span<const std::string_view> probes;
     /// Those of them that sit inside a repair. They mark where a bug was, so they guide no search.

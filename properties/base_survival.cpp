@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include <ghostsim/properties/base_survival.hpp>
@@ -7,10 +8,15 @@ namespace ghostsim::properties {
 void BaseSurvival::on(const Fact& fact, const Census& census, const Report& report) {
     switch (fact.event) {
         case Event::base_arrive:
+            check_state(fact, report);
             on_arrival(fact, census, report);
+            break;
+        case Event::base_rehash:
+            on_rehash(fact.node, census);
             break;
         case Event::base_leave:
             pages_.edit(fact.entity).source = fact.node;
+            pages_.edit(fact.entity).offloaded_state = fact.state;
             pages_.edit(fact.entity).is_backed_up |= census.health_of(fact.peer).has_failed;
             break;
         case Event::base_backup:
@@ -53,13 +59,38 @@ void BaseSurvival::on_arrival(const Fact& fact, const Census& census, const Repo
     }
 }
 
+void BaseSurvival::check_state(const Fact& arrival, const Report& report) const {
+    const Page& page = pages_[arrival.entity];
+    const auto is_as_kept = [&](const Copy& copy) {
+        return copy.holder == arrival.node && copy.state == arrival.state;
+    };
+    if (arrival.state != 0 && arrival.state != page.offloaded_state &&
+        (arrival.name == reason::offload || std::ranges::none_of(page.copies, is_as_kept))) {
+        report.violation("base-state-changed", arrival,
+                         "{} got the Base of {} by {} at {}, with properties that differ from "
+                         "those that were sent to it.",
+                         arrival.node, arrival.entity, arrival.name, arrival.t);
+    }
+}
+
+void BaseSurvival::on_rehash(NodeId owner, const Census& census) {
+    census.for_each([&](EntityId id, const Whereabouts& entity) {
+        if (entity.base.life == BaseStanding::Life::here && entity.base.host == owner &&
+            find_by(pages_[id].copies, &Copy::owner, owner) != nullptr) {
+            pages_.edit(id).is_backed_up = true;
+        }
+    });
+}
+
 void BaseSurvival::on_copy(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
     erase_where(page.copies, [&](const Copy& copy) {
-        return copy.holder == fact.node && copy.owner == fact.peer;
+        return copy.holder == fact.node &&
+               (copy.owner == fact.peer ||
+                (copy.owner == no_node && fact.event == Event::base_forget));
     });
     if (fact.event == Event::base_backup) {
-        page.copies.push_back({fact.node, fact.peer});
+        page.copies.push_back({fact.node, fact.peer, fact.state});
     }
     const BaseStanding& base = census[fact.entity].base;
     if (base.life == BaseStanding::Life::here && base.host == fact.peer) {
@@ -84,9 +115,10 @@ void BaseSurvival::on_process(const Fact& fact, const Census& census, const Repo
         }
         if (fact.event == Event::node_crash) {
             page.sleeper = page.sleeper == fact.node ? no_node : page.sleeper;
-            erase_where(page.copies, [&](const Copy& copy) {
-                return copy.holder == fact.node || copy.owner == fact.node;
-            });
+            erase_where(page.copies, [&](const Copy& copy) { return copy.holder == fact.node; });
+            for (Copy& copy : page.copies) {
+                copy.owner = copy.owner == fact.node ? no_node : copy.owner;
+            }
         }
         if (is_base_app_failure) {
             const NodeId source = std::exchange(page.source, no_node);
@@ -99,7 +131,8 @@ void BaseSurvival::on_process(const Fact& fact, const Census& census, const Repo
 void BaseSurvival::check_at_rest(Time now, const Census& census, const Report& report) const {
     pages_.for_each([&](EntityId id, const Page& page) {
         const BaseStanding& base = census[id].base;
-        const Copy* stale = find_by(page.copies, &Copy::owner, base.host);
+        const Copy* stale =
+            base.host == no_node ? nullptr : find_by(page.copies, &Copy::owner, base.host);
         if ((base.is_gone() && page.is_backed_up) || base.life == BaseStanding::Life::moving) {
             report.violation("base-lost", {id, base.host, now},
                              "At {} no BaseApp has the Base of {}, though it was backed up or "

@@ -24,6 +24,14 @@ void CallOnce::Page::release_if(const Test& is_released) {
     erase_where(owed, is_released);
 }
 
+void CallOnce::Page::add_carriers(std::initializer_list<NodeId> nodes) {
+    for (const NodeId node : nodes) {
+        if (node != no_node && !contains(carriers, node)) {
+            insert_sorted(carriers, node);
+        }
+    }
+}
+
 void CallOnce::Page::release(Promise promise) {
     release_if([&](const Call& call) { return call.promise == promise; });
 }
@@ -32,6 +40,9 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
     switch (fact.event) {
         case Event::call_send:
             on_send(fact, census);
+            break;
+        case Event::send:
+            on_hop(fact);
             break;
         case Event::call_run:
         case Event::call_refuse:
@@ -133,6 +144,9 @@ void CallOnce::on_send(const Fact& fact, const Census& census) {
     const std::optional<Promise> promise = promise_of(fact, census);
     Page& page = pages_.edit(fact.entity);
     page.last_sent_id = std::max(page.last_sent_id, fact.id);
+    if (promise == Promise::route_lasts) {
+        page.add_carriers({fact.node, census[fact.entity].host, census[fact.entity].destination});
+    }
     if (promise) {
         const std::string_view way = fact.route;
         const bool needs_real = way != route::app_to_base && way != route::client_to_base &&
@@ -154,6 +168,9 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
     Page& page = pages_.edit(fact.entity);
     if (const Call* call = find_by(page.owed, &Call::id, fact.id)) {
         erase_entry(page.owed, *call);
+        if (page.owed.empty()) {
+            page.carriers.clear();
+        }
         return;
     }
     const Remembered* known = find_by(page.remembered, &Remembered::id, fact.id);
@@ -165,6 +182,13 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
         report.violation("ran-twice", fact,
                          "Call {} ({}) to {} ran on {} at {}, but it had already run once.",
                          fact.id, fact.name, fact.entity, fact.node, fact.t);
+    }
+}
+
+void CallOnce::on_hop(const Fact& send) {
+    if (send.entity != no_entity && !pages_[send.entity].carriers.empty() &&
+        contains(message::call_carriers, send.name)) {
+        pages_.edit(send.entity).add_carriers({send.node, send.peer});
     }
 }
 
@@ -194,25 +218,31 @@ void CallOnce::on_gain(const Fact& fact) {
     }
 }
 
-// No fact says which CellApps a call by mailbox is passing through.
 void CallOnce::on_death(const Fact& fact, const Census& census) {
-    const Health& dead = census.health_of(fact.event == Event::node_crash ? fact.node : fact.peer);
+    const NodeId node = fact.event == Event::node_crash ? fact.node : fact.peer;
+    const Health& dead = census.health_of(node);
     if (dead.is_base_app && (dead.has_retired || fact.event == Event::node_crash)) {
         return;
     }
-    pages_.edit_each([&](Page& page) {
+    census.for_each([&](EntityId id, const Whereabouts& entity) {
+        Page& page = pages_.edit(id);
+        const bool breaks_route =
+            dead.is_base_app || entity.is_exposed || contains(page.carriers, node);
         page.release_if([&](const Call& call) {
-            return call.promise == Promise::route_lasts ||
+            return (call.promise == Promise::route_lasts && breaks_route) ||
                    (fact.event == Event::node_crash && call.origin == fact.node) ||
                    (dead.is_base_app && call.origin != no_node);
         });
+        if (!contains(page.without_route, node)) {
+            insert_sorted(page.without_route, node);
+        }
     });
 }
 
 void CallOnce::on_discard(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
-    if (contains(page.without_route, fact.node) || census.health_of(fact.node).has_died ||
-        census.health_of(fact.peer).has_died) {
+    if (contains(page.without_route, fact.node) ||
+        (contains(page.without_route, fact.peer) && census.health_of(fact.peer).has_died)) {
         page.release(Promise::route_lasts);
     }
 }

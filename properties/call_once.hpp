@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -15,12 +16,13 @@ namespace ghostsim::properties {
 class CallOnce {
 public:
     static constexpr std::string_view property = "call-once";
-    static constexpr EventSet events{
-        Event::call_send,    Event::call_run,      Event::real_gain,   Event::real_lose,
-        Event::route_expire, Event::discard,       Event::callback,    Event::call_refuse,
-        Event::client_login, Event::client_logout, Event::view_create, Event::view_reset,
-        Event::base_destroy, Event::db_load,       Event::rest,        Event::deadline,
-        Event::node_crash,   Event::death_notice,  Event::base_reset,  Event::base_arrive};
+    static constexpr EventSet events{Event::call_send,     Event::call_run,     Event::real_gain,
+                                     Event::real_lose,     Event::route_expire, Event::discard,
+                                     Event::callback,      Event::call_refuse,  Event::client_login,
+                                     Event::client_logout, Event::view_create,  Event::view_reset,
+                                     Event::base_destroy,  Event::db_load,      Event::rest,
+                                     Event::deadline,      Event::node_crash,   Event::death_notice,
+                                     Event::base_reset,    Event::base_arrive,  Event::send};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -67,13 +69,16 @@ private:
         std::uint64_t last_sent_id = 0;
         /// Calls up to this id may have been dropped to keep `remembered` short.
         std::uint64_t forgotten_id = 0;
-        /// Where a forwarding entry has expired since the real was last there.
+        /// The processes that the calls owed by mailbox may be passing through.
+        Few<NodeId, 3> carriers;
+        /// Where a forwarding entry has expired, or died, since the real was last there.
         Few<NodeId, 1> without_route;
         bool is_base_destroyed = false;
         bool is_logged_in = false;
         bool has_cell_player = false;
 
         void remember(Remembered call);
+        void add_carriers(std::initializer_list<NodeId> nodes);
         void release(Promise promise);
         template <class Test>
         void release_if(const Test& is_released);
@@ -83,6 +88,7 @@ private:
     [[nodiscard]] std::optional<Promise> promise_of(const Fact& send, const Census& census) const;
     void on_send(const Fact& fact, const Census& census);
     void on_run(const Fact& fact, const Report& report);
+    void on_hop(const Fact& send);
     void on_client(const Fact& fact);
     void on_gain(const Fact& fact);
     void on_death(const Fact& fact, const Census& census);

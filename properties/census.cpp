@@ -92,17 +92,19 @@ void update_ghost(Whereabouts& entity, const Fact& fact) {
     }
 }
 
-void note_crash(Whereabouts& entity, const Fact& crash) {
+/// An orderly retirement excuses no loss.
+void note_crash(Whereabouts& entity, const Fact& crash, bool is_orderly) {
     remove_ghost(entity, crash.node);
     if (entity.base.host == crash.node) {
         entity.base.host = no_node;
     }
     if (entity.is_real_on(crash.node)) {
-        entity.life = entity.has_base ? Life::vanished : Life::destroyed;
+        entity.life = entity.has_base || is_orderly ? Life::vanished : Life::destroyed;
         entity.since.value = crash.t;
     }
-    entity.is_exposed = entity.is_exposed || entity.host == crash.node ||
-                        (entity.life == Life::moving && entity.destination == crash.node);
+    const bool is_involved = entity.host == crash.node ||
+                             (entity.life == Life::moving && entity.destination == crash.node);
+    entity.is_exposed = entity.is_exposed || (is_involved && !is_orderly);
 }
 
 }  // namespace
@@ -165,6 +167,9 @@ void Census::on_process(const Fact& fact) {
         insert_sorted(gone_spaces_, fact.space);
     } else if (fact.event == Event::death_notice && fact.peer != no_node) {
         health_.edit(fact.peer).has_died = true;
+        if (health_[fact.peer].has_retired) {
+            return;
+        }
         logged_.insert(fact.event);
         // It may have been sent after the crash, even to a successor of the same name.
         entities_.edit_each([&](Whereabouts& entity) {
@@ -177,7 +182,8 @@ void Census::on_process(const Fact& fact) {
         health.is_down = health.has_died = true;
         health.is_dormant = false;
         health.has_retired = !health.has_failed;
-        entities_.edit_each([&](Whereabouts& entity) { note_crash(entity, fact); });
+        const bool is_orderly = health.has_retired && fact.name == reason::retired;
+        entities_.edit_each([&](Whereabouts& entity) { note_crash(entity, fact, is_orderly); });
     } else if (fact.node != no_node) {
         if (fact.event == Event::node_start) {
             health_.edit(fact.node).is_down = health_.edit(fact.node).has_failed = false;

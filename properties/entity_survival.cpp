@@ -16,6 +16,17 @@ void check_not_revived(const Fact& fact, const Census& census, const Report& rep
     }
 }
 
+void check_not_rolled_back(const Fact& fact, const Census& census, const Report& report) {
+    const Whereabouts& entity = census[fact.entity];
+    if (fact.name == cause::restore && !census.may_be_lost(entity) &&
+        (entity.life == Life::moving || entity.life == Life::vanished)) {
+        report.violation("rolled-back", fact,
+                         "{} was restored from a backup on {} at {}, though no process failed "
+                         "that held it or that it was sent to after it left {} at {}.",
+                         fact.entity, fact.node, fact.t, entity.host, entity.since.value);
+    }
+}
+
 // DEATH-2
 void check_not_given_up(const Fact& fact, const Census& census, const Report& report) {
     if (fact.name == reason::timeout && fact.awaiting.empty() &&
@@ -33,9 +44,9 @@ void EntitySurvival::on(const Fact& fact, const Census& census, const Report& re
     switch (fact.event) {
         case Event::real_gain:
             check_not_revived(fact, census, report);
+            check_not_rolled_back(fact, census, report);
             [[fallthrough]];
         case Event::base_create:
-
             if (!contains(used_spaces_, fact.space)) {
                 insert_sorted(used_spaces_, fact.space);
             }
@@ -56,6 +67,17 @@ void EntitySurvival::on(const Fact& fact, const Census& census, const Report& re
             break;
         case Event::death_declare:
             check_not_given_up(fact, census, report);
+            break;
+        case Event::node_crash:
+            has_process_gone_ = has_process_gone_ || fact.name != reason::killed;
+            break;
+        case Event::server_shutdown:
+            if (fact.name == reason::crash && !has_process_gone_) {
+                report.violation("needless-shutdown", fact,
+                                 "{} shut the whole server down at {}, though no process had "
+                                 "crashed or retired.",
+                                 fact.node, fact.t);
+            }
             break;
         case Event::space_shutdown:
             // MGR-14

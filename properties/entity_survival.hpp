@@ -12,15 +12,16 @@ namespace ghostsim::properties {
 class EntitySurvival {
 public:
     static constexpr std::string_view property = "entity-survival";
-    static constexpr EventSet events{Event::real_gain,      Event::base_doom, Event::base_create,
-                                     Event::base_arrive,    Event::callback,  Event::death_declare,
-                                     Event::space_shutdown, Event::rest,      Event::deadline};
+    static constexpr EventSet events{
+        Event::real_gain,  Event::base_doom,     Event::base_create,    Event::base_arrive,
+        Event::callback,   Event::death_declare, Event::space_shutdown, Event::server_shutdown,
+        Event::node_crash, Event::rest,          Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.doomed_, self.used_spaces_);
+        return std::tie(self.doomed_, self.used_spaces_, self.has_process_gone_);
     }
 
 private:
@@ -29,6 +30,8 @@ private:
     /// Those whose Base has asked the real to go, and has not heard that it has.
     Few<EntityId, 1> doomed_;
     Few<SpaceId, 2> used_spaces_;
+    /// Of itself, and not because a manager gave it up.
+    bool has_process_gone_ = false;
 };
 
 }  // namespace ghostsim::properties

@@ -36,13 +36,30 @@ using Checkers = std::tuple<SingleReal, BaseSurvival, EntitySurvival, Subsequenc
 static_assert(std::tuple_size_v<Checkers> == all_properties.size());
 
 /// Any other fact says nothing unless it names an entity.
-constexpr EventSet events_needing_no_entity{
-    Event::send,         Event::receive,         Event::cell_add,     Event::cell_retire,
-    Event::cell_remove,  Event::cell_ack,        Event::cell_delete,  Event::deferred_add,
-    Event::deferred_run, Event::assertion,       Event::rest,         Event::deadline,
-    Event::drained,      Event::offload_disable, Event::node_crash,   Event::node_start,
-    Event::node_pause,   Event::node_wake,       Event::lease_expire, Event::death_declare,
-    Event::death_notice, Event::space_shutdown};
+constexpr EventSet events_needing_no_entity{Event::send,
+                                            Event::receive,
+                                            Event::cell_add,
+                                            Event::cell_retire,
+                                            Event::cell_remove,
+                                            Event::cell_ack,
+                                            Event::cell_delete,
+                                            Event::deferred_add,
+                                            Event::deferred_run,
+                                            Event::assertion,
+                                            Event::rest,
+                                            Event::deadline,
+                                            Event::drained,
+                                            Event::offload_disable,
+                                            Event::node_crash,
+                                            Event::node_start,
+                                            Event::node_pause,
+                                            Event::node_wake,
+                                            Event::lease_expire,
+                                            Event::death_declare,
+                                            Event::death_notice,
+                                            Event::space_shutdown,
+                                            Event::server_shutdown,
+                                            Event::base_rehash};
 
 }  // namespace
 

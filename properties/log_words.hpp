@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include <ghostsim/model/fact.hpp>
@@ -14,6 +15,8 @@ inline constexpr std::string_view create_ghost = "createGhost";
 inline constexpr std::string_view onload = "onload";
 inline constexpr std::string_view onload_teleported = "onloadTeleportedEntity";
 inline constexpr std::string_view request_entity_update = "requestEntityUpdate";
+inline constexpr auto call_carriers =
+    std::to_array<std::string_view>({"runScriptMethod", "callBaseMethod", "callClientMethod"});
 }  // namespace message
 
 namespace callback {

@@ -5,7 +5,7 @@ namespace ghostsim::properties {
 void SingleReal::on(const Fact& fact, const Census& census, const Report& report) {
     if (fact.event != Event::real_gain) {
         while (const Sleeper* sleeper = find_by(sleepers_, &Sleeper::node, fact.node)) {
-            if (fact.event == Event::node_wake) {
+            if (fact.event != Event::node_crash) {
                 report.violation("woke-with-real", {sleeper->entity, fact.node, fact.t},
                                  "{} went back to work at {} with its real of {}, though that "
                                  "entity became real on {} at {}.",

@@ -12,7 +12,8 @@ namespace ghostsim::properties {
 class SingleReal {
 public:
     static constexpr std::string_view property = "single-real";
-    static constexpr EventSet events{Event::real_gain, Event::node_wake, Event::node_crash};
+    static constexpr EventSet events{Event::real_gain, Event::node_wake, Event::node_crash,
+                                     Event::update,    Event::call_run,  Event::timer_fire};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 

@@ -27,6 +27,8 @@ constexpr auto metrics = std::to_array<MetricInfo>({
     {"cells_deleted", &Stats::cells_deleted, "Cells deleted"},
     {"deaths", &Stats::deaths, "Processes that were declared dead"},
     {"restores", &Stats::restores, "Reals restored from a backup"},
+    {"ended_down", &Stats::ended_down,
+     "1 if the server is down, so that nothing is checked at rest"},
     {"simulated_us", &Stats::simulated_us, "Simulated time, in microseconds"},
 });
 

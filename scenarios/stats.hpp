@@ -29,6 +29,7 @@ struct Stats {
     std::uint64_t cells_deleted = 0;
     std::uint64_t deaths = 0;
     std::uint64_t restores = 0;
+    std::uint64_t ended_down = 0;
     std::uint64_t simulated_us = 0;
     /// Hits of each of Protocol::probes.
     std::vector<std::uint64_t> probes;

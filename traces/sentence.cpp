@@ -208,6 +208,8 @@ std::string_view pattern(const Fact& fact) {
             return "{node} keeps a backup of the Base of {entity}{from}";
         case Event::base_forget:
             return "{node} drops its backup of the Base of {entity}";
+        case Event::base_rehash:
+            return "{node} hears that its new backup hash is in use";
         case Event::base_leave:
             return "{node} offloads the Base of {entity}{to}";
         case Event::base_arrive:

@@ -206,6 +206,8 @@ struct BaseImage {
 
     sim::Bytes bytes;
     sim::Untracked<sim::Bytes> tags;
+    /// Of the Base's properties, for the checkers.
+    std::uint64_t digest = 0;
 };
 
 /// Where one Base is after a BaseApp's death (FIX-49).
@@ -321,7 +323,8 @@ struct AckCellAppDeath { NodeId dead = no_node; };
 struct DeathMarker { DeathNumber number = 0; std::uint8_t round = 0; std::vector<EntityId> lost; };
 /// The channel's version is there under FIX-40.
 struct EmergencySetCurrentCell { NodeId app = no_node; std::optional<Sequence> version; std::uint32_t request = 0; };
-struct EmergencyReply { std::uint32_t request = 0; };
+/// `is_shut_out`: the Base no longer listens to a channel of that version (FIX-47).
+struct EmergencyReply { std::uint32_t request = 0; bool is_shut_out = false; };
 struct FindRestoreTarget { std::uint32_t request = 0; Point position; };
 /// No CellApp if the space is gone.
 struct RestoreTarget { std::uint32_t request = 0; NodeId app = no_node; };
@@ -330,9 +333,10 @@ struct RestoreClientAck {};
 
 // About processes that come and go.
 struct HandleBirth { NodeId node = no_node; Incarnation incarnation = 0; };
-struct AckBirth { NodeId node = no_node; };
-struct Admit { std::vector<Acquaintance> others; DeathNumber last_death = 0; std::vector<NodeId> base_homes; };
-struct ShutDown {};
+struct AckBirth { NodeId node = no_node; Incarnation incarnation = 0; };
+struct Admit { std::vector<Acquaintance> others; DeathNumber last_death = 0; std::vector<NodeId> base_homes; std::vector<NodeId> leaving; };
+/// To the CellAppMgr it comes from the BaseAppMgr, which has no choice unless an option asks for it.
+struct ShutDown { bool is_by_option = false; };
 struct ControlledShutDown { bool performs = false; Time stop{}; };
 struct AckShutDown {};
 struct HandleCellAppMgrBirth {};
@@ -345,7 +349,8 @@ struct SetBackupBaseApps { Shared<BackupHash> hash; };
 struct UseNewBackupHash { std::uint32_t id = 0; };
 struct BackupBaseEntity { Shared<BaseImage> image; BaseImage::Use use{}; NodeId owner = no_node; DeathNumber last_death = 0; };
 struct StopBaseEntityBackup {};
-/// Its answer shows that all before it has arrived. A retiring BaseApp sends CellApps its hash in one (FIX-55).
+/// Its answer shows that all before it has arrived. A retiring BaseApp sends CellApps its hash in one (FIX-55),
+/// and a retiring CellApp an empty one (FIX-47).
 struct Confirm { std::uint32_t request = 0; Shared<BackupHash> farewell; };
 struct ConfirmReply { std::uint32_t request = 0; };
 struct StartOffloading {};

@@ -246,6 +246,13 @@ inline constexpr std::array all{
 /// The end of `all`.
 inline constexpr std::span<const std::string_view> of_base(std::ranges::find(all, on_get_cell),
                                                            all.end());
+
+inline constexpr std::string_view on_cell_app_death = "onCellAppDeath";
+inline constexpr std::string_view on_base_app_death = "onBaseAppDeath";
+inline constexpr std::string_view on_cell_app_shutting_down = "onCellAppShuttingDown";
+inline constexpr std::string_view on_base_app_shutting_down = "onBaseAppShuttingDown";
+inline constexpr std::array of_process{on_cell_app_death, on_base_app_death,
+                                       on_cell_app_shutting_down, on_base_app_shutting_down};
 }  // namespace callback
 
 }  // namespace ghostsim::bigworld

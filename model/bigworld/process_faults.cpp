@@ -34,8 +34,11 @@ Refusal BigWorldCluster::befall(const action::Restart& restart) {
     if (daemon == nullptr) {
         return "that process is not down";
     }
-    if (stage().has_shut_down || daemon->incarnation == incarnation_max) {
-        return "the server has shut down, or that process has had 10,000 restarts";
+    if (stage().has_shut_down) {
+        return "the server has shut down";
+    }
+    if (daemon->incarnation == incarnation_max) {
+        return "that process has had 10,000 restarts";
     }
     world_.act_on(node, [&](Process& process, Servers::Kernel& kernel) {
         kernel.cancel_all_timers();

@@ -23,6 +23,7 @@ const Protocol& protocol() {
         .timers = timer_names,
         .callbacks = callback::all,
         .base_callbacks = callback::of_base,
+        .process_callbacks = callback::of_process,
         .probes = probe_names,
         .repair_probes = repair_probe_names,
         .check_config = check_config,

@@ -41,7 +41,7 @@ constexpr OptionInfo archive_time{"baseApp/archivePeriod", duration, 100 * secon
 constexpr OptionInfo write_span{"dbApp/writeTime", duration, second / 20, 0, 10 * second, "The longest that a read or write takes; a tenth of it is the shortest"};
 constexpr OptionInfo cell_silence{"cellAppMgr/cellAppTimeout", duration, 3 * second, 0, 3600 * second, "Silence after which a CellApp is declared dead; 0 is never"};
 constexpr OptionInfo base_silence{"baseAppMgr/baseAppTimeout", duration, 5 * second, 0, 3600 * second, "Silence after which one of several BaseApps is declared dead; 0 is never"};
-constexpr OptionInfo base_backup_time{"baseApp/backupPeriod", duration, 10 * second, 0, 3600 * second, "Time in which every Base is backed up once, or offloaded; 0 is never, and at once"};
+constexpr OptionInfo base_backup_time{"baseApp/backupPeriod", duration, 10 * second, 0, 3600 * second, "Time in which every Base is backed up once, or offloaded; 0 is never, and at once", true};
 constexpr OptionInfo fatal_base_death{"baseAppMgr/shutDownServerOnBaseAppDeath", flag, 0, 0, 1, "Whether any BaseApp's death starts a controlled shutdown"};
 constexpr OptionInfo drift_bound{"maxClockDrift", fraction, whole / 20, 0, whole / 2, "How fast or slow a lease assumes that any clock may run"};
 constexpr OptionInfo stop_delay{"shuttingDownDelay", duration, second, 0, 60 * second, "Time from the start of a controlled shutdown to the last tick"};

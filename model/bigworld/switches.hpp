@@ -215,7 +215,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"FIX-44", "discard-base-without-table", repair, "A Base is restored even if its CellApp had no cell left"},
     {"FIX-45", "creations-outlive-death", repair, "A death ends every creation that the Base has not heard the outcome of"},
     {"FIX-46", "creation-not-critical", repair, "The currentCell of a new real is critical too"},
-    {"FIX-47", "exit-before-deletion", repair, "A retiring CellApp exits only once its cells are deleted and its channels drained"},
+    {"FIX-47", "exit-before-deletion", repair, "A retiring CellApp exits only once nothing is on its way to it or from it"},
     {"FIX-48", "restore-forgets-destroy", repair, "A Base that had asked its real to go asks the restored one again"},
     {"FIX-49", "no-roll-call", repair, "After a BaseApp death every real is matched with its Base, behind the barrier"},
     {"FIX-50", "offload-busy-base", repair, "A Base is offloaded only while it waits for no creation, restore or save"},

@@ -126,8 +126,11 @@ Point read_point(const Json& json) {
 }
 
 std::int64_t read_millionths(const Json& json, std::int64_t least, std::int64_t most) {
-    return round_within(json, read_number(json, "a number from 0 to 1") * sim::Chance::certain,
-                        least, most, millionths_text);
+    return round_within(
+        json,
+        read_number(json, least < 0 ? "a fraction such as 0.05 or -0.05" : "a number from 0 to 1") *
+            sim::Chance::certain,
+        least, most, millionths_text);
 }
 
 std::span<const Json* const> read_tuple(const Json& json, std::size_t size,

@@ -92,6 +92,9 @@ EntitySpec read_entity_spec(const Json& json, const Json& root, const WorldSpec&
         json.last_changed().fail(R"(an entity with "cell": false needs a Base)");
     }
     if (const Json* base_app = json.find("base_app")) {
+        if (!entity.has_base) {
+            base_app->fail("an entity without a Base is on no BaseApp");
+        }
         entity.base_app = read_base_app(*base_app, world);
     }
     if (const Json* offloads = json.find("offloads")) {

@@ -16,8 +16,31 @@
 namespace ghostsim::scenarios::format {
 namespace {
 
-constexpr std::array causes{cause::create, cause::offload, cause::teleport, cause::bounce,
-                            cause::destroy};
+constexpr std::array causes{cause::create, cause::offload, cause::teleport,
+                            cause::bounce, cause::destroy, cause::restore};
+
+/// Empty where the reason is free text.
+std::vector<std::string_view> reasons_of(Event event) {
+    switch (event) {
+        case Event::node_crash:
+            return {reason::crash, reason::killed, reason::stalled, reason::retired,
+                    reason::shutdown};
+        case Event::death_declare:
+            return {reason::daemon, reason::timeout, reason::replaced};
+        case Event::base_reset:
+            return {reason::restore, reason::creation_failed, reason::space_gone, reason::no_cell};
+        case Event::base_backup:
+            return {reason::in_use, reason::in_advance};
+        case Event::base_arrive:
+            return {reason::create, reason::offload, reason::restore};
+        case Event::space_shutdown:
+            return {reason::asked, reason::empty};
+        case Event::server_shutdown:
+            return {reason::asked, reason::crash};
+        default:
+            return {};
+    }
+}
 
 bool is_common_key(std::string_view key) {
     return key == "event" || key == "node" || key == "t";
@@ -98,9 +121,14 @@ void check_name(const Json& json, const Pattern& pattern, StepContext& context) 
     } else if (json.key == "cause" && pattern.event != Event::ghost_delete) {
         read_choice(json, "cause", causes);
     } else if (pattern.event == Event::callback) {
-        const auto callbacks =
+        auto callbacks =
             callbacks_of(pattern.entity.value_or(no_entity), *context.world, *context.protocol);
+        if (const auto& own = context.protocol->process_callbacks; !pattern.entity) {
+            callbacks.insert(callbacks.end(), own.begin(), own.end());
+        }
         read_choice(json, "callback", names_of(callbacks));
+    } else if (pattern.event && !reasons_of(*pattern.event).empty()) {
+        read_choice(json, "reason", reasons_of(*pattern.event));
     } else if (pattern.event == Event::property_set || pattern.event == Event::property_copy) {
         check_property_name(json, pattern, *context.world);
     } else if (json.key == "name" && !pattern.event) {

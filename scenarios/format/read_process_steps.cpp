@@ -5,9 +5,15 @@
 #include <ghostsim/scenarios/format/spellings.hpp>
 
 namespace ghostsim::scenarios::format {
+namespace {
+
+/// What is put off stays put off, and must arrive while the world is still waited for.
+constexpr Duration lag_max = std::chrono::seconds(60);
+
+}  // namespace
 
 NodeId read_lone_node(const Json& json, const StepContext& context) {
-    if (json.is(Json::Kind::text)) {
+    if (!json.is(Json::Kind::object)) {
         return read_node(json, *context.world);
     }
     allow_keys(json, {"node"});
@@ -15,7 +21,7 @@ NodeId read_lone_node(const Json& json, const StepContext& context) {
 }
 
 Action read_crash(const Json& json, StepContext& context) {
-    if (json.is(Json::Kind::text)) {
+    if (!json.is(Json::Kind::object)) {
         return read_node_only<action::Crash>(json, context);
     }
     allow_keys(json, {"node", "detect", "in_flight"});
@@ -31,7 +37,8 @@ Action read_crash(const Json& json, StepContext& context) {
 
 Action read_slow(const Json& json, StepContext& context) {
     allow_keys(json, {"node", "by"});
-    return action::Slow{read_node(json.at("node"), *context.world), read_duration(json.at("by"))};
+    return action::Slow{read_node(json.at("node"), *context.world),
+                        read_duration(json.at("by"), {}, lag_max)};
 }
 
 Action read_drift(const Json& json, StepContext& context) {

@@ -49,6 +49,7 @@ void ProcessFaults::offer_moves(Mix& mix) {
     offer(FaultKind::slow, 100, [this] { slow(); });
     offer(FaultKind::drift, 100, [this] { drift(); });
     offer(FaultKind::retire, 100, [this] { retire(); });
+    offer(FaultKind::retire, 70, [this] { retire_in_move(); });
     offer(FaultKind::crash, 3, [this] { restart_manager(); });
     if (kinds_.are_mortal() && base_apps_.size() > 1) {
         mix.offer(70, 2, [this] { disturb_hand_over(); });
@@ -150,7 +151,7 @@ void ProcessFaults::restart() {
 
 // Only at rest: what a manager was in the middle of dies with it (MGR-16).
 void ProcessFaults::restart_manager() {
-    if (!endings_.empty() || !dice_->chance(10)) {
+    if (!endings_.empty() || draft_->whereabouts.has_unnoticed_death() || !dice_->chance(10)) {
         return;
     }
     const NodeId manager = node_named("cellappmgr", draft_->scenario.world.names);
@@ -229,6 +230,21 @@ void ProcessFaults::retire() {
     }
 }
 
+/// A real is slow on its way to a CellApp that retires.
+void ProcessFaults::retire_in_move() {
+    const EntityId entity = draft_->entity();
+    const sim::Link hop{draft_->whereabouts.of(entity).host, draft_->app()};
+    if (hop.from == no_node || hop.from == hop.to || !can_spare(hop.to) || endings_.size() >= 3) {
+        return;
+    }
+    draft_->add(step::Hold{only(hop)});
+    end_after(outage() / 2, {step::Release{only(hop)}});
+    draft_->add(dice_->chance(50) ? Action(action::Offload{entity, hop.to})
+                                  : Action(action::Teleport{entity, draft_->any_entity(), hop.to}));
+    draft_->add(Action(action::Retire{hop.to}));
+    draft_->wait_up_to(600ms);
+}
+
 /// A BaseApp retires, and what it sends to the others or to the database is late.
 void ProcessFaults::disturb_hand_over() {
     if (endings_.size() >= 3) {
@@ -247,6 +263,11 @@ void ProcessFaults::disturb_hand_over() {
     draft_->add(step::Hold{links});
     end_after(outage(), {step::Release{links}});
     draft_->wait_up_to(300ms);
+    if (kinds_.has(FaultKind::crash) && dice_->chance(35)) {
+        const NodeId host = draft_->whereabouts.of(draft_->entity()).host;
+        crash(host == no_node || dice_->chance(40) ? node : host);
+        draft_->wait_up_to(600ms);
+    }
 }
 
 }  // namespace ghostsim::scenarios

@@ -42,6 +42,7 @@ private:
     void slow();
     void drift();
     void retire();
+    void retire_in_move();
     void disturb_hand_over();
 
     Draft* draft_;

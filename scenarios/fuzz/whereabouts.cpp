@@ -72,6 +72,7 @@ void Whereabouts::on(const Fact& fact) {
             standings_[index_of(fact.node)] = Standing::member;
             break;
         case Event::death_declare:
+            std::erase(unnoticed_, fact.peer);
             if (fact.name == reason::timeout && is_member(fact.peer)) {
                 standings_[index_of(fact.peer)] = Standing::outcast;
             }
@@ -98,6 +99,9 @@ void Whereabouts::note_emptied(sim::Link link) {
 }
 
 void Whereabouts::on_crash(NodeId node) {
+    if (is_member(node)) {
+        unnoticed_.push_back(node);
+    }
     standings_[index_of(node)] = Standing::down;
     for (std::vector<Cell>& cells : cells_) {
         cells[index_of(node)] = Cell::none;

@@ -52,6 +52,8 @@ public:
         return standings_[index_of(node)] == Standing::member;
     }
 
+    [[nodiscard]] bool has_unnoticed_death() const { return !unnoticed_.empty(); }
+
     /// The callbacks that ran last, each as often as it did.
     [[nodiscard]] const std::vector<std::string_view>& recent_callbacks() const {
         return callbacks_;
@@ -79,6 +81,8 @@ private:
 
     std::vector<Entity> entities_;
     std::vector<Standing> standings_;
+    /// Those that have crashed and not been declared dead since.
+    std::vector<NodeId> unnoticed_;
     /// By space and node.
     std::vector<std::vector<Cell>> cells_;
     std::vector<std::string_view> callbacks_;

@@ -26,6 +26,7 @@ bool is_milestone(Event event) {
         case Event::node_resume:
         case Event::lease_expire:
         case Event::death_declare:
+        case Event::death_defer:
         case Event::base_leave:
         case Event::base_arrive:
         case Event::space_shutdown:

@@ -102,6 +102,15 @@ std::string ending_text(const Replay& replay) {
     return text;
 }
 
+std::string deaths_text(const scenarios::Stats& stats) {
+    if (stats.deaths + stats.ended_down == 0) {
+        return {};
+    }
+    return line("Deaths:   {} declared, {}; the server ends down in {}",
+                fmt::group_digits(stats.deaths), counted(stats.restores, "restore"),
+                counted(stats.ended_down, "run"));
+}
+
 std::string traffic_text(const scenarios::Stats& stats) {
     return line("Moves:    {}, {}, {}", counted(stats.offloads, "offload"),
                 counted(stats.teleports, "teleport"), counted(stats.bounces, "bounce")) +
@@ -112,7 +121,8 @@ std::string traffic_text(const scenarios::Stats& stats) {
            line("Network:  {}; {} lost, {} duplicated, {} reordered",
                 counted(stats.packets, "packet"), fmt::group_digits(stats.packets_dropped),
                 fmt::group_digits(stats.packets_duplicated),
-                fmt::group_digits(stats.packets_reordered));
+                fmt::group_digits(stats.packets_reordered)) +
+           deaths_text(stats);
 }
 
 /// Nothing in a world without clients.
@@ -147,6 +157,11 @@ std::string verdict_text(const Replay& replay) {
     }
     if (expected) {
         return line("PASS: {} is violated, as the scenario expects", *expected);
+    }
+    if (replay.outcome().stats.ended_down > 0) {
+        return line(
+            "PASS: no property is violated, but the server is down, so nothing was checked at "
+            "rest");
     }
     std::vector<std::string_view> names(properties::all_properties.size());
     std::ranges::transform(properties::all_properties, names.begin(),

@@ -111,36 +111,37 @@ Refusal LiveRun::take_step(std::size_t index) {
     watch_for_until(index + 1);
     sim::Simulation& network = *simulation_;
     Refusal refusal;
-    std::visit(Overloaded{
-                   [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
-                   [&](const step::Until&) { refusal = await(index); },
-                   [&](const step::Settle&) { refusal = settle_as_step(); },
-                   [&](const Action& action) { refusal = cluster_->apply(action); },
-                   [&](const step::Hold& hold) { network.hold(hold.links); },
-                   [&](const step::Release& release) { network.release(release.links); },
-                   [&](const step::Deliver& deliver) {
-                       if (deliver.channel) {
-                           network.deliver_on(static_cast<std::uint32_t>(*deliver.channel),
-                                              deliver.links, deliver.count);
-                       } else {
-                           network.deliver(deliver.links, deliver.count);
-                       }
-                   },
-                   [&](const step::Flush& flush) { network.flush(flush.node); },
-                   [&](const sim::PacketFault& fault) { network.add_fault(fault); },
-                   [&](const sim::Partition& partition) { network.add_partition(partition); },
-                   [&](const step::Heal&) { network.heal(); },
-                   [&](const step::Fire& fire) {
-                       refusal = network.fire(fire.node, fire.timer)
-                                     ? Refusal()
-                                     : "that timer is not armed on that node";
-                   },
-                   [&](const step::Assert&) {
-                       refusal = complain(
-                           expectations_.judge(index, cluster_->inspect(), stats(), felt()));
-                   },
-               },
-               scenario_->steps[index].what);
+    std::visit(
+        Overloaded{
+            [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
+            [&](const step::Until&) { refusal = await(index); },
+            [&](const step::Settle&) { refusal = settle_as_step(); },
+            [&](const Action& action) { refusal = cluster_->apply(action); },
+            [&](const step::Hold& hold) { network.hold(hold.links); },
+            [&](const step::Release& release) { network.release(release.links); },
+            [&](const step::Deliver& deliver) {
+                if (deliver.channel) {
+                    network.deliver_on(static_cast<std::uint32_t>(*deliver.channel), deliver.links,
+                                       deliver.count);
+                } else {
+                    network.deliver(deliver.links, deliver.count);
+                }
+            },
+            [&](const step::Flush& flush) { network.flush(flush.node); },
+            [&](const sim::PacketFault& fault) { network.add_fault(fault); },
+            [&](const sim::Partition& partition) { network.add_partition(partition); },
+            [&](const step::Heal&) { network.heal(); },
+            [&](const step::Fire& fire) {
+                refusal = network.fire(fire.node, fire.timer)
+                              ? Refusal()
+                              : "that timer is not armed on that node, or the node is paused";
+            },
+            [&](const step::Assert&) {
+                refusal =
+                    complain(expectations_.judge(index, cluster_->inspect(), stats(), felt()));
+            },
+        },
+        scenario_->steps[index].what);
     return refusal;
 }
 
@@ -186,6 +187,7 @@ Stats LiveRun::stats() const {
     stats.packets_duplicated = packets.duplicated;
     stats.packets_reordered = packets.reordered;
     stats.simulated_us = simulation_->now().count();
+    stats.ended_down = cluster_->is_down() ? 1 : 0;
     stats.probes = cluster_->probe_hits();
     return stats;
 }

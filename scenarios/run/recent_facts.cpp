@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t fact_count = 10;
 
+bool is_process_failure(const Fact& fact) {
+    return fact.event == Event::node_crash || fact.event == Event::death_declare ||
+           fact.event == Event::lease_expire;
+}
+
 }  // namespace
 
 bool RecentFacts::is_repetition(const Fact& fact, std::vector<Hop>& hops) {
@@ -31,7 +36,7 @@ void RecentFacts::on(const Fact& fact) {
     for (std::size_t index = 0; index < violations_->size(); ++index) {
         Violation& violation = (*violations_)[index];
         const bool is_about = violation.entity != no_entity
-                                  ? fact.entity == violation.entity
+                                  ? fact.entity == violation.entity || is_process_failure(fact)
                                   : violation.node == no_node || fact.node == violation.node;
         if (!is_about || is_repetition(fact, hops_[index])) {
             continue;

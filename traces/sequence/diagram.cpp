@@ -80,6 +80,8 @@ struct Holdings {
             ghosts.insert(fact.entity);
         } else if (fact.event == Event::ghost_delete) {
             ghosts.erase(fact.entity);
+        } else if (fact.event == Event::node_crash) {
+            *this = {};
         }
     }
 };
@@ -88,7 +90,8 @@ std::map<NodeId, Holdings> holdings_before(const Selection& selection, Rows rows
     std::map<NodeId, Holdings> holdings;
     const std::span moments(selection.moments);
     for (const Moment& moment : rows.empty() ? moments : moments.first(rows.front().moment)) {
-        if (moment.fact != nullptr && moment.fact->entity != no_entity &&
+        if (moment.fact != nullptr &&
+            (moment.fact->entity != no_entity || moment.fact->event == Event::node_crash) &&
             (!rows.empty() || moment.t() < selection.from)) {
             holdings[moment.fact->node].read(*moment.fact);
         }

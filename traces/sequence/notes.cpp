@@ -69,6 +69,10 @@ std::optional<Pattern> pattern_for(const Fact& fact) {
             return Pattern{Tone::plain, "back at work"};
         case Event::death_declare:
             return Pattern{Tone::fault, "declares {peer} dead{aside}"};
+        case Event::death_defer:
+            return Pattern{Tone::fault, "waits for the silent {peer}"};
+        case Event::server_shutdown:
+            return Pattern{Tone::fault, "shuts the server down{aside}"};
         case Event::base_reset:
             return Pattern{Tone::plain, "gives up the real of {entity}{aside}"};
         case Event::base_leave:

@@ -15,6 +15,7 @@ constexpr std::string_view create_ghost = "createGhost";
 constexpr std::string_view del_ghost = "delGhost";
 constexpr std::string_view set_real = "ghostSetReal";
 constexpr std::string_view set_next_real = "ghostSetNextReal";
+constexpr std::string_view death = "death";
 constexpr std::string_view onload = "onload";
 constexpr std::string_view onload_teleported = "onloadTeleportedEntity";
 
@@ -36,7 +37,7 @@ bool is_discard(const Fact& fact) {
 }
 
 bool ends_a_move(State state) {
-    return state == real_destroyed || state == ghost_following_new_real ||
+    return state == real_destroyed || state == real_lost || state == ghost_following_new_real ||
            state == source_ghost_gone || state == teleport_done || state == teleport_failed;
 }
 
@@ -103,6 +104,9 @@ std::vector<Step> EntityWalk::read(const Fact& fact) {
         case Event::ghost_discard:
         case Event::discard:
             on_setback(fact);
+            break;
+        case Event::node_crash:
+            on_crash(fact);
             break;
         case Event::assertion:
             on_assertion(fact);
@@ -269,7 +273,9 @@ void EntityWalk::on_lose(const Fact& fact) {
 }
 
 void EntityWalk::on_gain(const Fact& fact) {
-    if (fact.name == cause::bounce) {
+    if (fact.name == cause::restore) {
+        on_restore(fact);
+    } else if (fact.name == cause::bounce) {
         if (Move* const move = waiting_at(fact.node)) {
             move->has_arrived = true;
             step_move(*move, teleport_back_on_source, handling(fact, onload), fact);
@@ -316,7 +322,12 @@ void EntityWalk::on_follow(const Fact& fact) {
 
 void EntityWalk::on_delete(const Fact& fact) {
     Move* const move = waiting_at(fact.node);
-    if (move == nullptr) {
+    if (fact.name == death || fact.name == cause::restore) {
+        step_ghost(ghost_deleted, "given up after a death", fact);
+        if (move != nullptr && move->has_arrived) {
+            step_move(*move, source_ghost_gone, "given up after a death", fact);
+        }
+    } else if (move == nullptr) {
         step_ghost(ghost_deleted, handling(fact, del_ghost), fact);
     } else if (fact.name == cause::teleport) {
         step_move(*move, teleport_same_app, "arrives where it left", fact);
@@ -351,6 +362,37 @@ void EntityWalk::on_setback(const Fact& fact) {
         step_ghost(is_discard(fact) ? copies_[fact.node].ghost : ghost_messages_stored,
                    std::move(cause), fact);
     }
+}
+
+void EntityWalk::on_crash(const Fact& fact) {
+    const Copy& copy = copies_[fact.node];
+    for (Move& move : moves_) {
+        if (move.destination == fact.node && move.has_left && !move.has_arrived) {
+            step_move(move, real_lost, "destination ends", fact);
+        } else if (move.source == fact.node && move.has_arrived) {
+            step_move(move, source_ghost_gone, "source ends", fact);
+        }
+    }
+    if (copy.is_real) {
+        record({real_on_source, real_lost, "its process ends", fact.t, true}, fact);
+    } else if (copy.ghost != no_ghost) {
+        step_ghost(ghost_deleted, "its process ends", fact);
+    }
+    copies_.erase(fact.node);
+}
+
+// Only now is it known that a real on its way never arrived.
+void EntityWalk::on_restore(const Fact& fact) {
+    for (Move& move : moves_) {
+        if (!move.has_arrived) {
+            step_move(move, real_lost, "never arrives", fact);
+        }
+    }
+    moves_.clear();
+    if (std::ranges::any_of(std::views::values(copies_), &Copy::is_real)) {
+        record({real_on_source, real_lost, "given up while it runs", fact.t}, fact);
+    }
+    record({real_lost, real_restored, "restored", fact.t}, fact);
 }
 
 void EntityWalk::on_assertion(const Fact& fact) {

@@ -74,6 +74,8 @@ private:
     void on_delete(const Fact& fact);
     void on_update(const Fact& fact);
     void on_setback(const Fact& fact);
+    void on_crash(const Fact& fact);
+    void on_restore(const Fact& fact);
     void on_assertion(const Fact& fact);
 
     void decide(Move& move, bool is_offload, const Fact& fact);

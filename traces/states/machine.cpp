@@ -18,6 +18,15 @@ void place(Machine& machine, const Violation& violation, const std::optional<Ste
     }
 }
 
+void follow(Machine& machine, EntityWalk& walk, const Moment& moment) {
+    for (const Step& step : walk.read(*moment.fact)) {
+        if (moment.is_drawn) {
+            machine.states.insert({step.from, step.to});
+            ++machine.edges[{step.from, step.to}].counts[step.cause];
+        }
+    }
+}
+
 }  // namespace
 
 Machine walked_machine(const Selection& selection) {
@@ -33,14 +42,12 @@ Machine walked_machine(const Selection& selection) {
             continue;
         }
         const Fact& fact = *moment.fact;
-        if (fact.entity == no_entity) {
-            continue;
-        }
         has_real = has_real || fact.event == Event::real_gain;
-        for (const Step& step : walks[fact.entity].read(fact)) {
-            if (moment.is_drawn) {
-                machine.states.insert({step.from, step.to});
-                ++machine.edges[{step.from, step.to}].counts[step.cause];
+        if (fact.entity != no_entity) {
+            follow(machine, walks[fact.entity], moment);
+        } else if (fact.event == Event::node_crash) {
+            for (auto& [entity, walk] : walks) {
+                follow(machine, walk, moment);
             }
         }
     }

@@ -13,6 +13,8 @@ using enum Family;
 constexpr auto states = std::to_array<StateInfo>({
     {real_on_source, real, "RealOnSource", "every move starts here"},
     {real_destroyed, real, "RealDestroyed", "the entity is gone"},
+    {real_lost, real, "RealLost", "it went with a process"},
+    {real_restored, real, "RealRestored", "built anew from the Base's backup"},
 
     {ghost_prepared_on_dest, offload, "GhostPreparedOnDest", "the destination is a haunt"},
     {offload_queued, offload, "OffloadQueued", "listed, and still real"},

@@ -9,6 +9,8 @@ namespace ghostsim::traces::states {
 enum class State : std::uint8_t {
     real_on_source,
     real_destroyed,
+    real_lost,
+    real_restored,
 
     ghost_prepared_on_dest,
     offload_queued,

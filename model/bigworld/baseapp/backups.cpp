@@ -30,9 +30,14 @@ void send_backup(const BaseTurn& turn, Effort effort) {
 
 }  // namespace
 
+std::uint64_t digest_of(const Base& base) {
+    return digest_of(Replica{.properties = base.properties});
+}
+
 // BASE-28
 Shared<BaseImage> image_of(const Base& base, BaseImage::Use use) {
     auto image = std::make_shared<BaseImage>();
+    image->digest = digest_of(base);
     sim::Writer write(image->bytes, &image->tags.value);
     if (use == BaseImage::Use::offload) {
         write(base);
@@ -87,8 +92,11 @@ void on_new_hash(BaseApp& app, const Shared<BackupHash>& hash, const Context& co
         context);
 }
 
-void on_hash_in_use(BaseApp& app, std::uint32_t id) {
+void on_hash_in_use(BaseApp& app, std::uint32_t id, const Context& context) {
     std::erase_if(app.backups.hashes, [&](const auto& hash) { return hash->id < id; });
+    if (app.backups.hashes.size() == 1) {
+        context.report({.event = Event::base_rehash});
+    }
 }
 
 void keep_base_backup(BaseApp& app, EntityId entity, const BackupBaseEntity& backup,
@@ -98,7 +106,8 @@ void keep_base_backup(BaseApp& app, EntityId entity, const BackupBaseEntity& bac
         {.event = Event::base_backup,
          .entity = entity,
          .peer = backup.owner,
-         .name = backup.use == BaseImage::Use::backup ? reason::in_use : reason::in_advance});
+         .name = backup.use == BaseImage::Use::backup ? reason::in_use : reason::in_advance,
+         .state = backup.image->digest});
 }
 
 void forget_base_backups(BaseApp& app, EntityId entity, const Context& context) {

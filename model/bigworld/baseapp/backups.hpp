@@ -6,6 +6,7 @@
 namespace ghostsim::bigworld {
 
 /// An offload's image has the channels too.
+std::uint64_t digest_of(const Base& base);
 Shared<BaseImage> image_of(const Base& base, BaseImage::Use use);
 Base base_from(const BaseImage& image);
 
@@ -15,7 +16,7 @@ void back_up_due_bases(BaseApp& app, const Context& context);
 /// BASE-M8
 void stop_backups(const BaseTurn& turn);
 void on_new_hash(BaseApp& app, const Shared<BackupHash>& hash, const Context& context);
-void on_hash_in_use(BaseApp& app, std::uint32_t id);
+void on_hash_in_use(BaseApp& app, std::uint32_t id, const Context& context);
 
 void keep_base_backup(BaseApp& app, EntityId entity, const BackupBaseEntity& backup,
                       const Context& context);

@@ -64,8 +64,12 @@ void handle(BaseApp& app, NodeId from, const Message& message, const Context& co
             context.report(Event::discard, message, from);
         }
         if (const auto* request = std::get_if<EmergencySetCurrentCell>(&message.body)) {
-            app.channels.post(from, {entity, EmergencyReply{request->request}},
-                              context);  // DEATH-18
+            // DEATH-18
+            const bool is_shut_out =
+                !base || !base->exists() ||
+                (request->version && precedes(*request->version, base->channel.creation_version()));
+            app.channels.post(from, {entity, EmergencyReply{request->request, is_shut_out}},
+                              context);
         }
     };
     std::visit(

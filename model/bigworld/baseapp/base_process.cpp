@@ -49,7 +49,8 @@ void on_birth(BaseApp& app, const HandleBirth& birth, const Context& context) {
     if (birth.node == context.settings().manager) {
         fail_creations_at(app, birth.node, context);
     }
-    app.channels.post(context.settings().base_manager, Message(AckBirth{birth.node}), context);
+    app.channels.post(context.settings().base_manager,
+                      Message(AckBirth{birth.node, birth.incarnation}), context);
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ void on_process_message(BaseApp& app, NodeId from, const Message& message, const
                 app.succession.homes = admission.base_homes;
             },
             [&](const SetBackupBaseApps& order) { on_new_hash(app, order.hash, context); },
-            [&](const UseNewBackupHash& use) { on_hash_in_use(app, use.id); },
+            [&](const UseNewBackupHash& use) { on_hash_in_use(app, use.id, context); },
             [&](const Confirm& confirm) {
                 app.channels.post(from, Message(ConfirmReply{confirm.request}, message.effort),
                                   context);
@@ -85,7 +86,8 @@ void on_process_message(BaseApp& app, NodeId from, const Message& message, const
                 if (order.performs) {
                     save_everything(app, context);
                 } else {
-                    context.report({.event = Event::callback, .name = "onBaseAppShuttingDown"});
+                    context.report(
+                        {.event = Event::callback, .name = callback::on_base_app_shutting_down});
                 }
             },
             [&](const ShutDown&) { on_shut_down(app); },

@@ -138,7 +138,7 @@ void on_cell_app_death(BaseApp& app, const HandleCellAppDeath& notice, const Con
     app.cell_app_deaths[notice.dead] = notice.number;
     recover_from_death(app, notice, context);
     on_confirmed(app, notice.dead, std::nullopt, context);
-    context.report({.event = Event::callback, .name = "onCellAppDeath"});
+    context.report({.event = Event::callback, .name = callback::on_cell_app_death});
 }
 
 void recover_from_death(BaseApp& app, const HandleCellAppDeath& notice, const Context& context) {

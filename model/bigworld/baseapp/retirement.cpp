@@ -43,10 +43,10 @@ void offload_base(const BaseTurn& turn) {
     if (base.channel.peer() != no_node && !turn.keeps(Switch::redirect_reals)) {
         app.channels.post(base.channel.peer(), {turn.id, OnBaseOffloaded{turn.self(), heir}}, turn);
     }
-    turn.report({.event = Event::base_leave, .entity = turn.id, .peer = heir});
+    turn.report(
+        {.event = Event::base_leave, .entity = turn.id, .peer = heir, .state = digest_of(base)});
     base = Base{.channel = Channel(Channel::Kind::base_end, no_node, turn.id),
                 .heir = heir,
-
                 .phase = Base::Phase::offloaded,
                 .proxy = std::move(left_behind)};
 }
@@ -96,7 +96,8 @@ void onload_base(BaseApp& app, EntityId entity, const BackupBaseEntity& offload,
     turn.report({.event = Event::base_arrive,
                  .entity = entity,
                  .peer = offload.owner,
-                 .name = reason::offload});
+                 .name = reason::offload,
+                 .state = digest_of(turn.base)});
     if (turn.keeps(Switch::erase_backup_on_onload)) {
         forget_base_backups(app, entity, turn);
     }

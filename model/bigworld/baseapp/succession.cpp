@@ -61,7 +61,8 @@ void restore_base(BaseApp& app, EntityId entity, const BaseImage& image, NodeId 
                  .entity = entity,
                  .space = base.mailbox == no_node ? no_space : base.space,
                  .peer = dead,
-                 .name = reason::restore});
+                 .name = reason::restore,
+                 .state = digest_of(base)});
     report_route(turn, no_node);
     forget_base_backups(app, entity, turn);
     for (Property& property : base.properties) {
@@ -183,7 +184,7 @@ void on_base_app_death(BaseApp& app, const HandleBaseAppDeath& notice, const Con
     take_over(app, notice, context);
     follow_hash(succession.homes, notice.dead, *notice.hash);
     on_confirmed(app, notice.dead, std::nullopt, context);
-    context.report({.event = Event::callback, .name = "onBaseAppDeath"});
+    context.report({.event = Event::callback, .name = callback::on_base_app_death});
     if (context.keeps(Switch::call_roll)) {
         succession.survivors = notice.survivors;
         for (const NodeId other : notice.survivors) {

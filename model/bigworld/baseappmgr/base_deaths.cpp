@@ -46,7 +46,8 @@ void declare_dead(BaseManager& manager, NodeId dead, std::string_view why, const
         (!has_backups(known) || (settings.shuts_down_on_base_app_death && !has_retired))) {
         manager.phase = BaseManager::Phase::warned;
         context.stage().has_shut_down = true;
-        manager.channels.post(settings.manager, Message(ShutDown{}), context);
+        manager.channels.post(settings.manager,
+                              Message(ShutDown{settings.shuts_down_on_base_app_death}), context);
     }
     if (manager.phase != BaseManager::Phase::running) {
         return;

@@ -16,8 +16,8 @@ void answer_if_complete(BaseManager& manager, const Context& context) {
     std::erase_if(manager.births, [&](const auto& birth) {
         // The new CellApp must first hear where a retired BaseApp's Bases went.
         const bool is_complete = birth.second.empty() && manager.unannounced.empty();
-        if (is_complete && birth.first != asker) {
-            manager.channels.post(asker, Message(AckBirth{birth.first}), context);
+        if (const auto [node, incarnation] = birth.first; is_complete && node != asker) {
+            manager.channels.post(asker, Message(AckBirth{node, incarnation}), context);
         }
         return is_complete;
     });
@@ -44,11 +44,11 @@ void handle(BaseManager& manager, NodeId from, const Message& message, const Con
             },
             [&](const HandleBirth& birth) {
                 manager.channels.meet(birth.node, birth.incarnation);
-                manager.births[birth.node] = manager.roster.nodes();
+                manager.births[{birth.node, birth.incarnation}] = manager.roster.nodes();
                 relay();
             },
             [&](const AckBirth& ack) {
-                if (const auto birth = manager.births.find(ack.node);
+                if (const auto birth = manager.births.find({ack.node, ack.incarnation});
                     birth != manager.births.end()) {
                     erase_one(birth->second, from);
                 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 #include <vector>
 
 #include <ghostsim/model/bigworld/roster.hpp>
@@ -45,7 +46,7 @@ struct BaseManager {
     DeathNumber last_settled = 0;
 
     /// By new CellApp: the BaseApps that have yet to acknowledge it.
-    std::map<NodeId, std::vector<NodeId>> births;
+    std::map<std::pair<NodeId, Incarnation>, std::vector<NodeId>> births;
     /// The BaseApps that have yet to save their Bases for a shutdown.
     std::vector<NodeId> still_saving;
 };

@@ -126,7 +126,7 @@ void on_base_app_death(Turn& turn, const HandleBaseAppDeath& notice) {
     } else {
         follow_dead_hash(turn, notice);
     }
-    turn.report({.event = Event::callback, .name = "onBaseAppDeath"});
+    turn.report({.event = Event::callback, .name = callback::on_base_app_death});
 }
 
 void answer_roll(Turn& turn, const Roll& roll) {

@@ -3,6 +3,7 @@
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
 #include <ghostsim/model/bigworld/cellapp/controllers.hpp>
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
+#include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
@@ -34,10 +35,7 @@ void for_each_real(Turn& turn, const Ids& ids, const Act& act) {
 
 // TICK-1
 void tick(Turn& turn) {
-    if (may_exit(turn.app, turn.settings())) {
-        turn.reach(Probe::app_retired);
-        throw ProcessExits(reason::retired);
-    }
+    exit_when_safe(turn);
     if (turn.app.phase == CellApp::Phase::stopped) {
         turn.app.channels.flush_all(turn);
         return;
@@ -215,7 +213,8 @@ std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& que
     if (has_review_due(app, query.settings) || (!app.mourning.dead.empty() && !query.holds.any)) {
         return pending("a death is still to be acknowledged");
     }
-    if (may_exit(app, query.settings) || app.phase == CellApp::Phase::stopping) {
+    if (is_about_to_exit(app, query.settings, query.holds.any) ||
+        app.phase == CellApp::Phase::stopping) {
         return pending("a CellApp is still to stop");
     }
     if (app.phase == CellApp::Phase::stopped) {

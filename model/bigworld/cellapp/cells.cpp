@@ -170,6 +170,7 @@ void forget_peer(Turn& turn, NodeId dead) {
     for (auto& [space, cell] : turn.app.cells) {
         std::erase(cell.pending_acks, dead);
         std::erase(cell.early_acks, dead);
+        cell.reported_abandoned.reset();  // The manager has forgotten it (MGR-14).
     }
     update_peers(turn);
 }

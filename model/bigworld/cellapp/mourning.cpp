@@ -3,6 +3,7 @@
 #include <ghostsim/model/bigworld/cellapp/base_address.hpp>
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
 #include <ghostsim/model/bigworld/cellapp/dispatch.hpp>
+#include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
@@ -144,6 +145,8 @@ void on_cell_app_death(Turn& turn, const HandleCellAppDeath& notice) {
     mourning.marks.erase(dead);
     std::erase_if(mourning.ignored, [&](const auto& source) { return source.sender == dead; });
     erase_one(turn.app.unreachable, dead);
+    erase_one(turn.app.leaving, dead);
+    on_farewell_answered(turn.app, dead);
     turn.app.channels.close(dead, turn);  // DEATH-15
     forget_peer(turn, dead);
     for (auto& [id, entity] : turn.app.entities) {
@@ -187,9 +190,18 @@ void on_death_marker(Turn& turn, NodeId from, const DeathMarker& marker) {
     advance_rounds(turn);
 }
 
-void on_emergency_reply(Turn& turn, std::uint32_t number) {
-    std::erase_if(turn.app.mourning.requests,
-                  [&](const Mourning::Request& request) { return request.body.request == number; });
+void on_emergency_reply(Turn& turn, const EmergencyReply& reply) {
+    std::erase_if(turn.app.mourning.requests, [&](const Mourning::Request& request) {
+        if (request.body.request != reply.request) {
+            return false;
+        }
+        if (const auto left = turn.app.condemned.find(request.entity);
+            reply.is_shut_out && left != turn.app.condemned.end() &&
+            left->second.version() == request.body.version) {
+            turn.app.condemned.erase(left);
+        }
+        return true;
+    });
     acknowledge_if_done(turn);
 }
 

@@ -11,7 +11,7 @@ void on_cell_app_death(Turn& turn, const HandleCellAppDeath& notice);
 void begin_mourning(Turn& turn, const HandleCellAppDeath& notice);
 void on_death_marker(Turn& turn, NodeId from, const DeathMarker& marker);
 
-void on_emergency_reply(Turn& turn, std::uint32_t number);
+void on_emergency_reply(Turn& turn, const EmergencyReply& reply);
 /// For the timer.
 void review_mourning(Turn& turn);
 /// Whether the timer would now do more than resend.

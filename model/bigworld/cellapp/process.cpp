@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <ghostsim/model/bigworld/cellapp/base_address.hpp>
+#include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/load.hpp>
 #include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/process.hpp>
@@ -73,18 +74,27 @@ void on_process_message(Turn& turn, NodeId from, const Message& message) {
             [&](const HandleCellAppDeath& notice) { on_cell_app_death(turn, notice); },
             [&](const DeathMarker& marker) { on_death_marker(turn, from, marker); },
             [&](const HandleBirth& birth) { app.channels.meet(birth.node, birth.incarnation); },
-            [&](const EmergencyReply& reply) { on_emergency_reply(turn, reply.request); },
+            [&](const EmergencyReply& reply) { on_emergency_reply(turn, reply); },
             [&](const HandleBaseAppDeath& notice) { on_base_app_death(turn, notice); },
-            [&](const Confirm& farewell) { on_farewell(turn, from, farewell); },
+            [&](const Confirm& farewell) {
+                if (farewell.farewell) {
+                    on_farewell(turn, from, farewell);
+                } else {
+                    on_peer_leaving(turn, from);
+                }
+            },
+            [&](const ConfirmReply&) { on_farewell_answered(turn.app, from); },
             [&](const AckBirth&) { app.vitals.note_admitted(); },
             [&](const Admit& admission) {
                 app.base_homes = admission.base_homes;
+                app.leaving = admission.leaving;
                 app.channels.learn(admission.others, turn);
                 app.mourning.last_death = admission.last_death;
             },
             [&](const ControlledShutDown& order) {
                 app.phase = CellApp::Phase::stopping;
-                turn.report({.event = Event::callback, .name = "onCellAppShuttingDown"});
+                turn.report(
+                    {.event = Event::callback, .name = callback::on_cell_app_shutting_down});
                 turn.arm(Timer::stop_ticking, std::max(turn.now(), order.stop));
             },
             [&](const ShutDown&) { on_shut_down(turn); },
@@ -96,16 +106,6 @@ void on_process_message(Turn& turn, NodeId from, const Message& message) {
 void stop_ticking(Turn& turn) {
     turn.app.phase = CellApp::Phase::stopped;
     turn.post(turn.settings().manager, Message(AckShutDown{}));
-}
-
-// FIX-47. A removed cell is deleted only when nothing more can be on its way to it.
-bool may_exit(const CellApp& app, const Settings& settings) {
-    const auto is_gone = [](const auto& entry) {
-        return entry.second.is_shutting_down && entry.second.reals.empty();
-    };
-    return app.phase == CellApp::Phase::dismissed &&
-           (!settings.keeps(Switch::exit_after_deletion) ||
-            (std::ranges::all_of(app.cells, is_gone) && app.channels.is_drained()));
 }
 
 }  // namespace ghostsim::bigworld

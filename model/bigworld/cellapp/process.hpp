@@ -13,7 +13,5 @@ void on_datagram(Turn& turn, NodeId from, const Packet& packet);
 void on_process_message(Turn& turn, NodeId from, const Message& message);
 /// MGR-13
 void stop_ticking(Turn& turn);
-/// Whether it has been dismissed and has nothing left to wait for (MGR-12).
-bool may_exit(const CellApp& app, const Settings& settings);
 
 }  // namespace ghostsim::bigworld

@@ -117,6 +117,10 @@ struct CellApp {
     std::vector<NodeId> base_homes;
     /// The CellApps whose machine has refused a packet (DEATH-3).
     std::vector<NodeId> unreachable;
+    /// The CellApps that are about to exit, and those that have yet to answer this one's farewell
+    /// (FIX-47).
+    std::vector<NodeId> leaving;
+    std::optional<std::vector<NodeId>> unanswered;
     std::map<EntityId, Departure> departures;
     /// The reals that left by teleport, in the original design (DEATH-14).
     std::map<EntityId, Teleported> teleports;

@@ -11,6 +11,7 @@
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/teleport.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
+#include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
@@ -49,6 +50,9 @@ Refusal check_way_out(const Turn& turn, EntityId id, NodeId app) {
     }
     if (turn.app.channels.is_dead(app)) {
         return "the mailbox's CellApp is dead";  // DEATH-15
+    }
+    if (contains(turn.app.leaving, app)) {
+        return "the mailbox's CellApp is about to exit";  // FIX-47
     }
     if (!turn.app.mourning.dead.empty() && turn.keeps(Switch::suspend_teleports)) {
         return "teleports are suspended while a death is being dealt with";

@@ -100,7 +100,7 @@ void declare_dead(Manager& manager, NodeId dead, std::string_view why, const Con
 
     // DEATH-9
     if (survivors.empty() || (context.settings().shuts_down_on_death && !has_retired)) {
-        begin_shutdown(manager, reason::crash, context);
+        begin_shutdown(manager, survivors.empty() ? reason::crash : reason::asked, context);
     }
     note_stopped(manager, dead, context);
 }
@@ -161,10 +161,10 @@ void admit(Manager& manager, NodeId app, Incarnation incarnation, const Context&
     manager.channels.post(context.settings().base_manager, birth, context);
     manager.roster.add(app, context);
     insert_sorted(manager.newcomers, app);
-    manager.channels.post(
-        app,
-        Message(Admit{manager.channels.acquaintances(), manager.last_death, manager.base_homes}),
-        context);
+    manager.channels.post(app,
+                          Message(Admit{manager.channels.acquaintances(), manager.last_death,
+                                        manager.base_homes, manager.dismissed}),
+                          context);
 }
 
 }  // namespace ghostsim::bigworld

@@ -25,13 +25,17 @@ void handle(Manager& manager, NodeId from, const Message& message, const Context
             [&](const ShutDownSpace&) { on_space_empty(manager, message.space, context); },
             [&](const AckCellAppDeath& ack) { on_death_ack(manager, from, ack.dead, context); },
             [&](const AckBirth& ack) {
-                if (erase_one(manager.newcomers, ack.node)) {
+                if (ack.incarnation == manager.channels.acquaintance(ack.node).incarnation &&
+                    erase_one(manager.newcomers, ack.node)) {
                     manager.channels.post(ack.node, message, context);
                 }
             },
             [&](const HandleBaseAppDeath& notice) { on_base_app_death(manager, notice, context); },
             [&](const HandleBirth& birth) { on_base_app_birth(manager, birth, context); },
-            [&](const ShutDown&) { begin_shutdown(manager, reason::crash, context); },
+            [&](const ShutDown& order) {
+                begin_shutdown(manager, order.is_by_option ? reason::asked : reason::crash,
+                               context);
+            },
             [&](const AckShutDown&) { note_stopped(manager, from, context); },
             [](const auto&) { sim::expect(false, "the message is meant for the manager"); },
         },

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ghostsim/model/bigworld/cellapp/turn.hpp>
+
+// The last steps of a CellApp that its manager has dismissed (MGR-12, FIX-47).
+namespace ghostsim::bigworld {
+
+/// Once a tick. Ends the process if nothing can be lost by that.
+void exit_when_safe(Turn& turn);
+[[nodiscard]] bool is_about_to_exit(const CellApp& app, const Settings& settings, bool is_held_up);
+
+void on_peer_leaving(Turn& turn, NodeId peer);
+/// A peer's death counts as its answer.
+void on_farewell_answered(CellApp& app, NodeId peer);
+
+}  // namespace ghostsim::bigworld
