@@ -33,7 +33,7 @@ struct SwitchInfo {
     SwitchKind kind;
     /// What the rule does while it is on.
     std::string_view summary;
-    /// Why no property fails without the rule, if it only saves time. Empty for any other rule.
+    /// Why no property fails without the rule, if it only saves time or a repair does its work.
     std::string_view harmless_because = {};
     /// Its id on another page, if it has one.
     std::string_view alias = {};

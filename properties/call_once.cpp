@@ -224,13 +224,14 @@ void CallOnce::on_death(const Fact& fact, const Census& census) {
     if (dead.is_base_app && (dead.has_retired || fact.event == Event::node_crash)) {
         return;
     }
+    const bool is_orderly = fact.name == reason::retired && !dead.has_failed;
     census.for_each([&](EntityId id, const Whereabouts& entity) {
         Page& page = pages_.edit(id);
         const bool breaks_route =
             dead.is_base_app || entity.is_exposed || contains(page.carriers, node);
         page.release_if([&](const Call& call) {
             return (call.promise == Promise::route_lasts && breaks_route) ||
-                   (fact.event == Event::node_crash && call.origin == fact.node) ||
+                   (fact.event == Event::node_crash && call.origin == node && !is_orderly) ||
                    (dead.is_base_app && call.origin != no_node);
         });
         if (!contains(page.without_route, node)) {

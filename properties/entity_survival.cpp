@@ -54,6 +54,11 @@ void EntitySurvival::on(const Fact& fact, const Census& census, const Report& re
         case Event::base_doom:
             insert_sorted(doomed_, fact.entity);
             break;
+        case Event::base_reset:
+            if (fact.name == reason::no_cell) {
+                erase_one(doomed_, fact.entity);
+            }
+            break;
         case Event::callback:
             if (!doomed_.empty() && (fact.name == callback::on_lose_cell ||
                                      fact.name == callback::on_create_cell_failure)) {

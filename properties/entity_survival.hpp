@@ -13,9 +13,9 @@ class EntitySurvival {
 public:
     static constexpr std::string_view property = "entity-survival";
     static constexpr EventSet events{
-        Event::real_gain,  Event::base_doom,     Event::base_create,    Event::base_arrive,
-        Event::callback,   Event::death_declare, Event::space_shutdown, Event::server_shutdown,
-        Event::node_crash, Event::rest,          Event::deadline};
+        Event::real_gain,       Event::base_doom,  Event::base_reset,    Event::base_create,
+        Event::base_arrive,     Event::callback,   Event::death_declare, Event::space_shutdown,
+        Event::server_shutdown, Event::node_crash, Event::rest,          Event::deadline};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 

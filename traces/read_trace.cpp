@@ -195,7 +195,7 @@ std::string_view subject_key(const EventInfo& info) {
     for (const std::string_view family :
          {"real.", "update", "haunt.", "ghost.", "base.", "property.", "client.", "view.",
           "witness.", "vehicle.", "db."}) {
-        if (info.name.starts_with(family)) {
+        if (info.name.starts_with(family) && info.has_key("entity")) {
             return "entity";
         }
     }

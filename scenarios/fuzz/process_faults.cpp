@@ -20,6 +20,7 @@ std::int64_t option_or(const Config& config, std::string_view name, std::int64_t
 ProcessFaults::ProcessFaults(Draft& draft, FaultKinds kinds)
     : draft_(&draft),
       dice_(&draft.dice),
+      actions_(draft),
       kinds_(kinds),
       timeout_(
           option_or(draft.scenario.world.config, cell_app_timeout_option, Duration(3s).count())),
@@ -53,6 +54,7 @@ void ProcessFaults::offer_moves(Mix& mix) {
     offer(FaultKind::crash, 3, [this] { restart_manager(); });
     if (kinds_.are_mortal() && base_apps_.size() > 1) {
         mix.offer(70, 2, [this] { disturb_hand_over(); });
+        mix.offer(70, 2, [this] { strike_busy_base(); });
     }
     if (kinds_.are_mortal()) {
         mix.offer(70, 2, [this] { restart(); });
@@ -121,14 +123,17 @@ void ProcessFaults::crash(NodeId node) {
     }
 }
 
-/// One or two hops, each perhaps delivered, and then one of the CellApps on the way dies.
+/// A few hops, each perhaps delivered, and then one of the CellApps on the way dies.
 void ProcessFaults::crash_in_move() {
     const EntityId entity = draft_->entity();
     std::vector<NodeId> way{draft_->whereabouts.of(entity).host};
     if (way.front() == no_node || !can_spare(way.front())) {
         return;
     }
-    for (auto left = dice_->between(1, 2); left > 0; --left) {
+    if (dice_->chance(25)) {
+        mute();
+    }
+    for (auto left = dice_->pick(std::array{1, 1, 2, 2, 4}); left > 0; --left) {
         const sim::Link hop{way.back(), draft_->app()};
         draft_->add(dice_->chance(75)
                         ? Action(action::Offload{entity, hop.to})
@@ -230,18 +235,27 @@ void ProcessFaults::retire() {
     }
 }
 
-/// A real is slow on its way to a CellApp that retires.
+/// The last of one or two hops is slow, and a CellApp on the way retires.
 void ProcessFaults::retire_in_move() {
     const EntityId entity = draft_->entity();
-    const sim::Link hop{draft_->whereabouts.of(entity).host, draft_->app()};
-    if (hop.from == no_node || hop.from == hop.to || !can_spare(hop.to) || endings_.size() >= 3) {
+    const NodeId source = draft_->whereabouts.of(entity).host;
+    const sim::Link slow{dice_->chance(40) ? source : draft_->app(), draft_->app()};
+    const NodeId retiree = slow.from == source ? slow.to : source;
+    if (source == no_node || slow.from == slow.to || !can_spare(retiree) || endings_.size() >= 3) {
         return;
     }
-    draft_->add(step::Hold{only(hop)});
-    end_after(outage() / 2, {step::Release{only(hop)}});
-    draft_->add(dice_->chance(50) ? Action(action::Offload{entity, hop.to})
-                                  : Action(action::Teleport{entity, draft_->any_entity(), hop.to}));
-    draft_->add(Action(action::Retire{hop.to}));
+    draft_->add(step::Hold{only(slow)});
+    end_after(outage(), {step::Release{only(slow)}});
+    if (slow.from != source) {
+        draft_->add(Action(action::Ghost{entity, slow.to}));
+        draft_->add(Action(action::Offload{entity, slow.from}));
+        draft_->deliver({source, slow.from});
+        draft_->add(Action(action::Unghost{entity, source}));
+    }
+    draft_->add(dice_->chance(60)
+                    ? Action(action::Offload{entity, slow.to})
+                    : Action(action::Teleport{entity, draft_->any_entity(), slow.to}));
+    draft_->add(Action(action::Retire{retiree}));
     draft_->wait_up_to(600ms);
 }
 
@@ -268,6 +282,46 @@ void ProcessFaults::disturb_hand_over() {
         crash(host == no_node || dice_->chance(40) ? node : host);
         draft_->wait_up_to(600ms);
     }
+}
+
+void ProcessFaults::occupy_base(EntityId entity) {
+    if (dice_->chance(25)) {
+        draft_->add(dice_->pick(std::array{actions_.create(entity), actions_.call(entity),
+                                           actions_.destroy(entity, Party::base)}));
+        return;
+    }
+    draft_->add(actions_.change(entity));
+    draft_->add(actions_.change(entity));
+    draft_->add(Action(action::Save{entity}));
+}
+
+/// A Base waits for a slow peer when its BaseApp goes, and its successor carries on at once.
+void ProcessFaults::strike_busy_base() {
+    const EntityId entity = draft_->entity();
+    const NodeId node = draft_->whereabouts.of(entity).base_host;
+    const bool retires = !kinds_.has(FaultKind::crash) || dice_->chance(50);
+    if (node == no_node || endings_.size() >= 3 || !can_spare(node) ||
+        (retires && !kinds_.has(FaultKind::retire))) {
+        return;
+    }
+    const Names& names = draft_->scenario.world.names;
+    sim::LinkSet links{only(node),
+                       only(dice_->chance(75) ? node_named("db", names) : draft_->app())};
+    if (dice_->chance(60)) {
+        insert_sorted(links.from.nodes, node_named("baseappmgr", names));
+    }
+    draft_->add(step::Hold{links});
+    end_after(1s + outage(), {step::Release{links}});
+    occupy_base(entity);
+    draft_->wait_up_to(100ms);
+    if (retires) {
+        draft_->add(Action(action::Retire{node}));
+    } else {
+        crash(node);
+    }
+    draft_->wait_up_to(1s);
+    occupy_base(entity);
+    draft_->wait_up_to(200ms);
 }
 
 }  // namespace ghostsim::scenarios

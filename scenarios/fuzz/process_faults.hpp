@@ -4,6 +4,7 @@
 
 #include <ghostsim/scenarios/fuzz/courier.hpp>
 #include <ghostsim/scenarios/fuzz/fault_kinds.hpp>
+#include <ghostsim/scenarios/fuzz/random_actions.hpp>
 
 namespace ghostsim::scenarios {
 
@@ -44,9 +45,12 @@ private:
     void retire();
     void retire_in_move();
     void disturb_hand_over();
+    void occupy_base(EntityId entity);
+    void strike_busy_base();
 
     Draft* draft_;
     Dice* dice_;
+    RandomActions actions_;
     FaultKinds kinds_;
     Duration timeout_;
     std::vector<NodeId> base_apps_;

@@ -106,9 +106,11 @@ std::string deaths_text(const scenarios::Stats& stats) {
     if (stats.deaths + stats.ended_down == 0) {
         return {};
     }
-    return line("Deaths:   {} declared, {}; the server ends down in {}",
-                fmt::group_digits(stats.deaths), counted(stats.restores, "restore"),
-                counted(stats.ended_down, "run"));
+    return line("Deaths:   {} declared, {}{}", fmt::group_digits(stats.deaths),
+                counted(stats.restores, "restore"),
+                stats.ended_down == 0
+                    ? ""
+                    : "; the server ends down in " + counted(stats.ended_down, "run"));
 }
 
 std::string traffic_text(const scenarios::Stats& stats) {

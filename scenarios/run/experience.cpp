@@ -17,7 +17,7 @@ std::uint64_t in_ms(Duration duration) {
 
 }  // namespace
 
-Experience::Experience(const WorldSpec& world) : ranges_(world), moves_(world.entities.size()) {
+Experience::Experience(const WorldSpec& world) : ranges_(world), owners_(world.entities.size()) {
     for (std::size_t index = 0; index < world.entities.size(); ++index) {
         if (world.entities[index].has_client()) {
             players_[id_at<EntityId>(index)];
@@ -36,6 +36,12 @@ void Experience::on(const Fact& fact) {
         case Event::real_lose:
         case Event::update:
             on_real(fact);
+            break;
+        case Event::node_crash:
+        case Event::node_pause:
+        case Event::lease_expire:
+        case Event::node_wake:
+            on_process(fact);
             break;
         case Event::witness_range:
             on_ranges(ranges_.look(fact.entity, fact.range), fact.t);
@@ -66,13 +72,27 @@ void Experience::on(const Fact& fact) {
     }
 }
 
+void Experience::on_process(const Fact& fact) {
+    for (Ownership& entity : owners_) {
+        if (entity.host == fact.node) {
+            entity.unserved_since = fact.event == Event::node_wake
+                                        ? std::nullopt
+                                        : std::optional(entity.unserved_since.value_or(fact.t));
+            entity.host = fact.event == Event::node_crash ? no_node : entity.host;
+        }
+    }
+}
+
 void Experience::on_real(const Fact& fact) {
-    auto& [began, ended] = moves_[index_of(fact.entity)];
+    Ownership& entity = owners_[index_of(fact.entity)];
     if (fact.event == Event::real_lose) {
-        began = fact.t;
-    } else if (fact.event == Event::real_gain && fact.name != cause::create) {
-        ended = fact.t;
-        felt_.ownerless_ms.add(in_ms(ended - began));
+        entity = {no_node, fact.t, entity.last_arrival};
+    } else if (fact.event == Event::real_gain) {
+        if (fact.name != cause::create) {
+            entity.last_arrival = fact.t;
+            felt_.ownerless_ms.add(in_ms(fact.t - entity.unserved_since.value_or(fact.t)));
+        }
+        entity = {fact.node, std::nullopt, entity.last_arrival};
     }
     // An offloaded entity stays where it is; a teleporting one is nowhere until it lands.
     if (!players_.empty() && (fact.event != Event::real_lose || fact.name != cause::offload)) {
@@ -131,7 +151,7 @@ void Experience::on_input(const Fact& fact) {
     const auto end = std::ranges::upper_bound(inputs, fact.id, {}, &Input::id);
     for (auto input = inputs.begin(); input != end; ++input) {
         felt_.input_delay_ms.add(in_ms(fact.t - input->sent));
-        if (moves_[index_of(fact.entity)].second >= input->sent) {
+        if (owners_[index_of(fact.entity)].last_arrival >= input->sent) {
             felt_.move_input_delay_ms.add(in_ms(fact.t - input->sent));
         }
     }

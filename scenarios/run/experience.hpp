@@ -51,6 +51,14 @@ private:
         std::uint64_t bytes_before = 0;
     };
 
+    struct Ownership {
+        NodeId host = no_node;
+        /// Since when its real has been on its way, dead or standing still.
+        std::optional<Time> unserved_since;
+        Time last_arrival{};
+    };
+
+    void on_process(const Fact& fact);
     void on_real(const Fact& fact);
     void on_view(const Fact& fact);
     void on_input(const Fact& fact);
@@ -59,8 +67,8 @@ private:
     TrueRanges ranges_;
     /// Those with a client.
     std::map<EntityId, Player> players_;
-    /// By EntityId: when its last move began, and when it ended, if it has.
-    std::vector<std::pair<Time, Time>> moves_;
+    /// By EntityId.
+    std::vector<Ownership> owners_;
     Time start_{};
     Felt felt_;
 };

@@ -19,8 +19,8 @@ void start_on(WorldSpec& world, EntityId entity, NodeId app);
 
 void remove_entities(Scenario& scenario, std::size_t first, std::size_t count,
                      EntityId heir = no_entity);
-/// With the steps that name its node.
 void remove_last_base_app(Scenario& scenario);
+/// With the steps that name its node.
 void remove_client(Scenario& scenario, EntityId player);
 
 void remove_property(Scenario& scenario, EntityId entity, PropertyId property);

@@ -14,9 +14,9 @@
 namespace ghostsim::bigworld::rig {
 
 inline constexpr NodeId base{0};
-inline constexpr NodeId app_a{1};
-inline constexpr NodeId app_b{2};
-inline constexpr NodeId app_c{3};
+inline constexpr NodeId app_a{2};
+inline constexpr NodeId app_b{3};
+inline constexpr NodeId app_c{4};
 inline constexpr EntityId player{5};
 
 using Numbers = std::vector<Version>;
@@ -87,7 +87,7 @@ public:
     explicit Rig(const Switches& switched_off = {}, std::uint64_t seed = 1)
         : world_({{.settings = std::make_shared<Settings>(ClusterSetup{&spec_, switched_off}),
                    .sink = this}},
-                 std::vector<End>(4), sim::NetworkLevel::packet,
+                 std::vector<End>(index_of(app_c) + 1), sim::NetworkLevel::packet,
                  std::make_shared<sim::RandomStrategy>(seed)) {
         at(base).channel.emplace(Channel::Kind::base_end, app_a, player);
         at(app_a).channel.emplace(Channel::Kind::real_end, base, player);
@@ -139,7 +139,8 @@ public:
 private:
     void on(const Fact& fact) override { ++fact_counts_[index_of(fact.event)]; }
 
-    WorldSpec spec_{.names = {.nodes = {"base", "c1", "c2", "c3", "cellappmgr", "db"}}};
+    WorldSpec spec_{
+        .names = {.nodes = {"base", "baseappmgr", "c1", "c2", "c3", "cellappmgr", "db"}}};
     std::array<std::size_t, event_count> fact_counts_{};
     sim::World<Ends> world_;
 };

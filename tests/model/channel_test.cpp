@@ -71,7 +71,7 @@ public:
                 rig_.network().add_partition(any_partition());
                 break;
             default:
-                move_real_to(id_at<NodeId>(draw(1, 3)));
+                move_real_to(id_at<NodeId>(index_of(app_a) + draw(0, 2)));
                 break;
         }
     }

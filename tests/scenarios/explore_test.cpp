@@ -43,9 +43,13 @@ Counterexample refute(const Scenario& scenario, const ExploreOptions& options) {
 sim::Bytes shape_of(const Cluster& cluster, std::size_t app_count) {
     std::multiset<sim::Bytes> apps;
     for (std::size_t index = 0; index < app_count; ++index) {
-        const auto& app =
+        const auto* running =
             dynamic_cast<const bigworld::BigWorldCluster&>(cluster).role_of<bigworld::CellApp>(
                 id_at<NodeId>(index));
+        if (running == nullptr) {
+            continue;
+        }
+        const bigworld::CellApp& app = *running;
         const EntityId hero{0};
         sim::Bytes bytes;
         sim::Writer write(bytes);
@@ -177,6 +181,22 @@ TEST_CASE("a Base resends what a ghost dropped, so that costs only time") {
     CHECK(result.end == End::exhausted);
     CHECK_FALSE(result.has_met_timeout_bound);
     CHECK(explore(scenario, {.actions = 2, .timeouts = 0}).has_met_timeout_bound);
+}
+
+TEST_CASE("a crash is tried at every point, once") {
+    const Texts crash_in_offload{kinds(R"("offload", "crash")")};
+    CHECK(explore(world("one_crash", crash_in_offload), {.actions = 1}).end == End::exhausted);
+    CHECK(refute(world("one_crash", crash_in_offload, {"DEATH-13"}), {.actions = 2}).actions == 2);
+
+    const Texts crash_only{kinds(R"("crash")")};
+    CHECK(endings_of(world("one_crash", crash_only), {.actions = 2}).states ==
+          endings_of(world("one_crash", crash_only), {.actions = 1}).states);
+}
+
+TEST_CASE("partial order loses no ending around a crash", "[.thorough]") {
+    const Scenario scenario = world("one_crash");
+    CHECK((endings_of(scenario, {.actions = 2}).states ==
+           endings_of(scenario, {.actions = 2, .uses_partial_order = false}).states));
 }
 
 TEST_CASE("worlds that cannot be explored are refused") {

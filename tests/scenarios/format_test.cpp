@@ -77,10 +77,11 @@ TEST_CASE("no object ignores a key") {
 TEST_CASE("settings and the world load in the model's units, sorted by name") {
     const Scenario scenario = parse(every_key());
     const WorldSpec& world = scenario.world;
-    CHECK(world.names.nodes == std::vector<std::string>{"A", "B", "base", "cellappmgr",
-                                                        "client:hero", "client:walker31",
-                                                        "client:勇者", "db", "spare", "Жук"});
-    CHECK(world.apps == std::vector{NodeId{0}, NodeId{1}, NodeId{8}, NodeId{9}});
+    CHECK(world.names.nodes == std::vector<std::string>{"A", "B", "base", "base2", "baseappmgr",
+                                                        "cellappmgr", "client:hero",
+                                                        "client:walker31", "client:勇者", "db",
+                                                        "spare", "Жук"});
+    CHECK(world.apps == std::vector{NodeId{0}, NodeId{1}, NodeId{10}, NodeId{11}});
     CHECK(world.config == Config{{"gameUpdateHertz", 20},
                                  {"cellApp/ghostDistance", 62'500},
                                  {"cellApp/backupPeriod", 120'000'000},
@@ -93,7 +94,7 @@ TEST_CASE("settings and the world load in the model's units, sorted by name") {
     CHECK(scenario.network.overrides.at(0).quality ==
           sim::LinkQuality{2s, 2s, {}, sim::percent(5), sim::percent(100)});
     CHECK(world.spaces.at(0).cells.at(0) ==
-          CellSpec{NodeId{9}, {{-10'001, -10'000}, {10'000, 10'000}}});
+          CellSpec{NodeId{11}, {{-10'001, -10'000}, {10'000, 10'000}}});
     CHECK(world.entities.at(0).at == Point{1, -250});
 
     const std::vector<PropertySpec>& properties = world.entities.at(1).properties;
@@ -320,6 +321,7 @@ TEST_CASE("bad settings and worlds are refused with the place and the cause") {
         {R"("seed": "1")", R"(seed: expected a whole number, found the text "1")"},
         {R"("seed": 1.5)", "expected a whole number"},
         {R"("seed": -1)", "-1 is out of range"},
+        {R"("base_apps": 10)", "10 is out of range"},
         {R"("protocol": "epoch")", R"(this version does not model a protocol "epoch")"},
         {R"("profile": "x")", R"(the choices are "repaired", "stock")"},
         {R"("mutants": ["run-duplicate"])", R"(mutants[0]: unknown mutant "run-duplicate"; did you mean "run-duplicates"?)"},
@@ -368,7 +370,14 @@ TEST_CASE("bad steps are refused with the place and the cause") {
         {R"({"offload": {"entity": "hero", "to": "base"}})", R"("base" is not a CellApp)"},
         {R"({"ofload": {}})", R"(unknown step "ofload"; did you mean "offload"?)"},
         {R"({"wait": "1s", "settle": true})", "a step has one key"},
-        {R"({"crash": "A"})", "steps[1].crash: this version does not model process faults"},
+        {R"({"crash": "a"})", R"(did you mean "A"?)"},
+        {R"({"crash": {"node": "A", "in_flight": "kep"}})", R"(did you mean "keep"?)"},
+        {R"({"slow": {"node": "A", "by": "3min"}})", "out of range"},
+        {R"({"drift": {"node": "A", "by": "5%"}})", "a fraction such as 0.05 or -0.05"},
+        {R"({"drift": {"node": "A", "by": -0.9}})", "out of range"},
+        {R"({"until": {"event": "death.declare", "reason": "timout"}})", R"(did you mean "timeout"?)"},
+        {R"({"until": {"event": "callback", "name": "onCellAppDeat"}})", R"(did you mean "onCellAppDeath"?)"},
+        {R"({"until": {"event": "real.gain", "cause": "restor"}})", R"(did you mean "restore"?)"},
         {R"({"wait": 5})", "steps[1].wait: missing unit"},
         {R"({"wait": "5"})", "missing unit"},
         {R"({"wait": "5sec"})", R"(unknown unit "sec")"},

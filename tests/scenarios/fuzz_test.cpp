@@ -41,7 +41,20 @@ struct Hearsay final : FactSink {
         } else if (fact.event == Event::ghost_delete) {
             ghosts.erase(copy);
         } else if (fact.event == Event::base_route) {
-            routes[fact.entity] = fact.peer;
+            routes[copy] = fact.peer;
+        } else if (fact.event == Event::base_leave) {
+            routes[{fact.entity, fact.peer}] = std::exchange(routes[copy], no_node);
+        } else if (fact.event == Event::node_crash) {
+            const auto is_there = [&](const auto& held) { return held.second == fact.node; };
+            std::erase_if(reals, is_there);
+            std::erase_if(ghosts, is_there);
+            std::erase_if(routes, [&](const auto& route) { return is_there(route.first); });
+        }
+        if (fact.event == Event::base_route || fact.event == Event::base_arrive) {
+            base_hosts.try_emplace(fact.entity, fact.node);
+        }
+        if (fact.event == Event::base_arrive) {
+            base_hosts[fact.entity] = fact.node;
         }
         if (fact.version != no_version && fact.event != Event::call_send &&
             !info_of(fact.event).name.starts_with("property.")) {
@@ -65,14 +78,18 @@ struct Hearsay final : FactSink {
     std::set<std::pair<EntityId, NodeId>> reals;
     std::set<std::pair<EntityId, NodeId>> ghosts;
     std::map<std::pair<EntityId, NodeId>, std::int64_t> versions;
-    std::map<EntityId, NodeId> routes;
+    std::map<std::pair<EntityId, NodeId>, NodeId> routes;
+    std::map<EntityId, NodeId> base_hosts;
     /// Where each player's client has each entity.
     std::map<EntityId, std::map<EntityId, Point>> sights;
 };
 
+/// One that is down holds nothing.
 const bigworld::CellApp& app_of(const LiveRun& live, NodeId node) {
-    return dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster())
-        .role_of<bigworld::CellApp>(node);
+    static const bigworld::CellApp down;
+    const auto* app = dynamic_cast<const bigworld::BigWorldCluster&>(live.cluster())
+                          .role_of<bigworld::CellApp>(node);
+    return app == nullptr ? down : *app;
 }
 
 bool agrees_with_client(const Hearsay& heard, EntityId player, const EntityView& truth) {
@@ -97,7 +114,9 @@ bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpe
     }
     const std::vector<EntityView> views = live.cluster().inspect();
     for (std::size_t index = 0; index < views.size(); ++index) {
-        const auto route = heard.routes.find(id_at<EntityId>(index));
+        const auto host = heard.base_hosts.find(id_at<EntityId>(index));
+        const auto route =
+            host == heard.base_hosts.end() ? heard.routes.end() : heard.routes.find(*host);
         agrees =
             agrees &&
             views[index].base_route == (route == heard.routes.end() ? no_node : route->second) &&
@@ -145,7 +164,7 @@ TEST_CASE("whole runs") {
         }
         live.finish();
         RC_ASSERT(agrees_with_nodes(heard, live, made.scenario.world));
-        RC_ASSERT(ghosts_equal_reals(live));
+        RC_ASSERT(live.cluster().is_down() || ghosts_equal_reals(live));
         RC_ASSERT(live.digest() == made.outcome.digest);
     });
 }
@@ -227,6 +246,27 @@ TEST_CASE("generated runs of stock fail by QUIRK-1 and by QUIRK-2, unaided") {
     }
     CHECK(has_quirk_1);
     CHECK(has_quirk_2);
+}
+
+TEST_CASE("generated runs of stock have two reals, and lose an entity to a death, unaided",
+          "[.thorough]") {
+    bool has_two_reals = false;
+    bool has_loss = false;
+    // The repairs up to FIX-33 concern no death, and their defects would strike first.
+    Overrides stock_deaths;
+    for (int repair = 34; repair <= 57; ++repair) {
+        stock_deaths.mutants.push_back("FIX-" + std::to_string(repair));
+    }
+    for (std::uint64_t seed = 0; seed < 2000 && !(has_two_reals && has_loss); ++seed) {
+        const Outcome outcome = generated(seed, {.profile = "stock"}).outcome;
+        has_two_reals = has_two_reals || outcome.symptom.starts_with("single-real/two-reals");
+        has_loss =
+            has_loss ||
+            (outcome.symptom.starts_with("entity-survival/lost") &&
+             generated(seed, stock_deaths).outcome.symptom.starts_with("entity-survival/lost"));
+    }
+    CHECK(has_two_reals);
+    CHECK(has_loss);
 }
 
 TEST_CASE("generated runs vary, but for what is given") {

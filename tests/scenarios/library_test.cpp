@@ -50,9 +50,13 @@ TEST_CASE("each guard's scenario fails under its mutant") {
         }
         CAPTURE(guard.id);
         const fs::path file = bundled("library/mutants/" + std::string(guard.mutant) + ".json");
-        const Outcome outcome = run(load_scenario(file, {.mutants = {std::string(guard.id)}}));
+        const Scenario scenario = load_scenario(file, {.mutants = {std::string(guard.id)}});
+        const Outcome outcome = run(scenario);
         CHECK_FALSE(outcome.passed);
-        CHECK(outcome.violations.empty() != guard.harmless_because.empty());
+        // A guard that a repair makes harmless is shown without that repair.
+        const bool lacks_repair = scenario.mutants.count() > 1;
+        CHECK((!lacks_repair || !guard.harmless_because.empty()));
+        CHECK(outcome.violations.empty() == (!guard.harmless_because.empty() && !lacks_repair));
         for (const Violation& violation : outcome.violations) {
             catchers.insert(violation.property);
             CHECK_FALSE(violation.recent_facts.empty());

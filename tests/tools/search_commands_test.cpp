@@ -48,6 +48,24 @@ TEST_CASE_METHOD(Scenarios, "a campaign's reproducer fails in the same way under
     }
 }
 
+TEST_CASE_METHOD(Scenarios, "--faults narrows what befalls a run") {
+    const auto stats_with = [&](const std::string& kinds) {
+        return json_of("ghostsim fuzz --seed 1 --runs 8 --faults " + kinds, 0).at("stats");
+    };
+    CHECK(stats_with("network").at("deaths") == 0);
+    CHECK(stats_with("crash").at("deaths") > 0);
+    const Finished refused = shell("ghostsim fuzz --faults crsh");
+    CHECK(refused.status == 2);
+    CHECK(contains(refused.err, "crsh"));
+}
+
+TEST_CASE_METHOD(Scenarios, "a pass says so if the server was down and could not be checked") {
+    const std::string run = "ghostsim run good.json ";
+    CHECK_FALSE(contains(output_of(run, 0), "server is down"));
+    CHECK(contains(output_of(run + R"(--set 'steps=[{"shut_down_server": true}]')", 0),
+                   "the server is down, so nothing was checked at rest"));
+}
+
 // How many runs the next two take depends on the machine, so they do not judge the protocol.
 
 TEST_CASE_METHOD(Scenarios, "a campaign ends when its time is up") {
@@ -75,8 +93,8 @@ TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps what it found") {
               std::to_string(properties::all_properties.size()));
     } else {
         CHECK(finished.status == 1);
-        CHECK(
-            contains(read(result.at("failures").at(0).at("scenario").get<std::string>()), "steps"));
+        const auto saved = result.at("failures").at(0).at("scenario").get<std::string>();
+        CHECK(contains(output_of("ghostsim run " + saved, 1), "Violation of"));
     }
 }
 

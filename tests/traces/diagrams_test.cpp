@@ -121,6 +121,34 @@ TEST_CASE("an offload walks the nine states, and set-up is not counted") {
     CHECK_FALSE(contains(render_dot(zigzag(1).trace, {.view = View::states}), "Teleport"));
 }
 
+TEST_CASE("a real that dies with its process is lost, and then restored") {
+    Story story;
+    story.set_up("A", {"B"});
+    const auto crash = [&](std::string_view node) {
+        story.add(node, Event::node_crash, reason::crash).entity = no_entity;
+        story.wait();
+    };
+    SECTION("at home") {
+        crash("A");
+        story.add("B", Event::ghost_delete, "death");
+        story.add("B", Event::real_gain, cause::restore);
+        CHECK(machine_of(story) ==
+              Lines{"RealOnSource > RealLost: its process ends x 1",
+                    "RealLost > RealRestored: restored x 1",
+                    "GhostCreated > GhostDeleted: given up after a death x 1"});
+        story.wait();
+        story.add("B", Event::callback, "onRestore");
+        const Diagram later = readable_diagram(story.trace, {.from = story.trace.facts.back().t});
+        REQUIRE(later.lifelines.size() == 1);
+        CHECK(later.lifelines.front().name == "B");
+    }
+    SECTION("on its way") {
+        story.let_go("A", "B");
+        crash("B");
+        CHECK(has(machine_of(story), "GhostOnSource > RealLost: destination ends x 1"));
+    }
+}
+
 TEST_CASE("moves that overlap are followed separately") {
     Story story;
     story.set_up("A", {"B"});

@@ -180,6 +180,7 @@ void give_up_waiting(const BaseTurn& turn, bool tells_script) {
     shut_out_old_real(turn, tells_script ? reason::creation_failed : reason::no_cell);
     base.cell_data = rolled_back(turn, *base.cell_data);
     base.is_destroy_pending = false;
+    base.channel.withdraw_unsent<DestroyEntity>();  // It is not meant for the next cell entity.
     base.is_get_pending = false;
     if (tells_script) {
         fail_creation(turn);

@@ -49,6 +49,10 @@ public:
     [[nodiscard]] Sequence version() const { return version_; }
     [[nodiscard]] Sequence creation_version() const { return creation_version_; }
     [[nodiscard]] bool is_regular() const { return kind_ == Kind::regular; }
+    template <class Kind>
+    void withdraw_unsent() {
+        std::erase_if(bundle_, [](const Message& message) { return message.is<Kind>(); });
+    }
     [[nodiscard]] bool has_unsent() const { return !bundle_.empty(); }
     [[nodiscard]] std::size_t unacked_count() const { return unacked_.size(); }
     [[nodiscard]] Time last_activity() const { return last_activity_; }
