@@ -49,16 +49,15 @@ void fail_placings(Manager& manager, NodeId dead, const Context& context) {
 void finish_barriers(Manager& manager, const Context& context) {
     const auto is_complete = [](const Barrier& barrier) { return barrier.awaiting.empty(); };
     // FIX-37. A CellApp that died before its ack leaves ghosts, which no restore must meet.
-    if (context.keeps(Switch::flush_before_ack) &&
-        !std::ranges::all_of(manager.barriers, is_complete)) {
-        return;
+    if (!context.keeps(Switch::flush_before_ack) ||
+        std::ranges::all_of(manager.barriers, is_complete)) {
+        std::erase_if(manager.barriers, [&](const Barrier& barrier) {
+            if (is_complete(barrier)) {
+                manager.channels.post(context.settings().base_manager, barrier.notice, context);
+            }
+            return is_complete(barrier);
+        });
     }
-    std::erase_if(manager.barriers, [&](const Barrier& barrier) {
-        if (is_complete(barrier)) {
-            manager.channels.post(context.settings().base_manager, barrier.notice, context);
-        }
-        return is_complete(barrier);
-    });
     if (!manager.barriers.empty() && !context.keeps(Switch::barrier_never_times_out) &&
         context.settings().cell_app_timeout > Duration{}) {
         context.rearm(Timer::death_barrier,
