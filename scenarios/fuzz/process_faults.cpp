@@ -43,6 +43,7 @@ void ProcessFaults::offer_moves(Mix& mix) {
     };
     offer(FaultKind::crash, 60, [this] { crash(victim()); });
     offer(FaultKind::crash, 80, [this] { crash_in_move(); });
+    offer(FaultKind::crash, 30, [this] { crash_unheard(); });
     offer(FaultKind::crash, 70, [this] { mute(); });
     offer(FaultKind::partition, 100, [this] { isolate(); });
     offer(FaultKind::partition, 50, [this] { mute(); });
@@ -144,6 +145,24 @@ void ProcessFaults::crash_in_move() {
         way.push_back(hop.to);
     }
     crash(dice_->chance(base_percent_) ? base_victim() : dice_->pick(way));
+}
+
+/// A real moves on and on, unheard by its Base, until its CellApp dies. The news comes after that.
+void ProcessFaults::crash_unheard() {
+    const EntityId entity = draft_->entity();
+    const NodeId host = draft_->whereabouts.of(entity).host;
+    if (host == no_node || !can_spare(host) || endings_.size() >= 3) {
+        return;
+    }
+    const sim::LinkSet links{only(host), {.nodes = base_apps_}};
+    draft_->add(step::Hold{links});
+    for (auto left = dice_->between(1, 5); left > 0; --left) {
+        draft_->add(Action(action::Teleport{entity, entity, host}));
+        draft_->deliver({host, host});
+        draft_->wait_up_to(100ms);
+    }
+    crash(host);
+    end_after(outage(), {step::Release{links}});
 }
 
 void ProcessFaults::restart() {

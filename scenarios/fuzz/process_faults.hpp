@@ -35,6 +35,7 @@ private:
 
     void crash(NodeId node);
     void crash_in_move();
+    void crash_unheard();
     void restart();
     void restart_manager();
     void pause();

@@ -1,5 +1,6 @@
 #include <chrono>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/scenarios/run/experience.hpp>
@@ -143,6 +144,28 @@ TEST_CASE("an input waits until it or a later one applies, across a move or not"
     CHECK(felt.move_input_delay_ms.percentile(50) == 120);
     CHECK(felt.ownerless_ms.percentile(100) == 70);
     CHECK(felt.client_bytes_per_s.percentile(100) == 500);
+}
+
+TEST_CASE("a restored entity was without an owner since its process crashed or stood still") {
+    constexpr NodeId doomed{0};
+    Onlooker story;
+    const auto gain = [&](Time t, NodeId node, std::string_view why) {
+        story.tell(t, {.event = Event::real_gain,
+                       .node = node,
+                       .entity = Onlooker::other,
+                       .name = why,
+                       .at = Point{}});
+    };
+    gain(1s, doomed, cause::create);
+    std::uint64_t expected_ms = 1030;
+    SECTION("it crashes") {}
+    SECTION("it stands still first") {
+        story.tell(1500ms, {.event = Event::lease_expire, .node = doomed});
+        expected_ms = 1530;
+    }
+    story.tell(2s, {.event = Event::node_crash, .node = doomed});
+    gain(3030ms, NodeId{1}, cause::restore);
+    CHECK(story.felt().ownerless_ms.percentile(100) == expected_ms);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <ghostsim/model/bigworld/backup_hash.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_address.hpp>
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
+#include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
 #include <ghostsim/model/bigworld/cellapp/mourning.hpp>
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
@@ -119,6 +120,7 @@ void on_farewell(Turn& turn, NodeId from, const Confirm& farewell) {
 void on_base_app_death(Turn& turn, const HandleBaseAppDeath& notice) {
     turn.report({.event = Event::death_notice, .peer = notice.dead});
     turn.app.channels.close(notice.dead, turn);
+    expect_no_answer(turn.app, notice.dead);
     follow_hash(turn.app.base_homes, notice.dead, *notice.hash);
     if (notice.roll) {
         turn.app.mourning.roll = notice.roll;

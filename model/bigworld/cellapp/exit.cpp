@@ -21,11 +21,15 @@ bool has_said_everything(const CellApp& app) {
 
 // A teleport needs no cell here. Each peer's answer follows the last one that it sends.
 void bid_farewell(Turn& turn) {
-    std::vector<NodeId>& unanswered = turn.app.unanswered.emplace();
+    turn.app.unanswered.emplace();
     for (const NodeId peer : turn.settings().world->apps) {
-        if (peer != turn.self() && !turn.app.channels.is_dead(peer)) {
-            unanswered.push_back(peer);
-            turn.post(peer, Message(Confirm{}));
+        if (peer != turn.self()) {
+            confirm_before_exit(turn, peer);
+        }
+    }
+    for (const NodeId base_app : turn.settings().base_apps) {
+        if (turn.app.channels.is_open(base_app)) {
+            confirm_before_exit(turn, base_app);
         }
     }
 }
@@ -69,6 +73,13 @@ bool is_about_to_exit(const CellApp& app, const Settings& settings, bool is_held
             (holds_nothing(app) && (!is_held_up || !app.unanswered || has_said_everything(app))));
 }
 
+void confirm_before_exit(Turn& turn, NodeId peer) {
+    if (turn.app.unanswered && !turn.app.channels.is_dead(peer)) {
+        turn.app.unanswered->push_back(peer);
+        turn.post(peer, Message(Confirm{}));
+    }
+}
+
 void on_peer_leaving(Turn& turn, NodeId peer) {
     if (!contains(turn.app.leaving, peer)) {
         insert_sorted(turn.app.leaving, peer);
@@ -79,6 +90,12 @@ void on_peer_leaving(Turn& turn, NodeId peer) {
 void on_farewell_answered(CellApp& app, NodeId peer) {
     if (app.unanswered) {
         erase_one(*app.unanswered, peer);
+    }
+}
+
+void expect_no_answer(CellApp& app, NodeId dead) {
+    if (app.unanswered) {
+        std::erase(*app.unanswered, dead);
     }
 }
 

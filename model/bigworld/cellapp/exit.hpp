@@ -10,7 +10,10 @@ void exit_when_safe(Turn& turn);
 [[nodiscard]] bool is_about_to_exit(const CellApp& app, const Settings& settings, bool is_held_up);
 
 void on_peer_leaving(Turn& turn, NodeId peer);
-/// A peer's death counts as its answer.
 void on_farewell_answered(CellApp& app, NodeId peer);
+void expect_no_answer(CellApp& app, NodeId dead);
+
+/// After the farewell, the exit waits until the peer has all that was sent to it so far.
+void confirm_before_exit(Turn& turn, NodeId peer);
 
 }  // namespace ghostsim::bigworld

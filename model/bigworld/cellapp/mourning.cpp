@@ -146,7 +146,7 @@ void on_cell_app_death(Turn& turn, const HandleCellAppDeath& notice) {
     std::erase_if(mourning.ignored, [&](const auto& source) { return source.sender == dead; });
     erase_one(turn.app.unreachable, dead);
     erase_one(turn.app.leaving, dead);
-    on_farewell_answered(turn.app, dead);
+    expect_no_answer(turn.app, dead);
     turn.app.channels.close(dead, turn);  // DEATH-15
     forget_peer(turn, dead);
     for (auto& [id, entity] : turn.app.entities) {

@@ -87,6 +87,10 @@ void AddressedChannels::note(Acquaintance peer) {
     known_.insert(std::ranges::upper_bound(known_, peer.node, {}, &Acquaintance::node), peer);
 }
 
+bool AddressedChannels::is_open(NodeId peer) const {
+    return std::ranges::find(channels_, peer, &Channel::peer) != channels_.end();
+}
+
 bool AddressedChannels::is_drained() const {
     return std::ranges::none_of(channels_, [&](const Channel& channel) {
         return !is_dead(channel.peer()) && (channel.has_unsent() || channel.awaits_ack_of_work());

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] bool is_dead(NodeId peer) const {
         return !known_.empty() && acquaintance(peer).is_dead;
     }
+    [[nodiscard]] bool is_open(NodeId peer) const;
     /// Whether no work is unsent or unacknowledged.
     [[nodiscard]] bool is_drained() const;
 
