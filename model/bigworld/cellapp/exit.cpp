@@ -13,8 +13,13 @@ bool holds_nothing(const CellApp& app) {
     return app.entities.empty() && std::ranges::all_of(app.cells, is_gone);
 }
 
+// Any unacked packet counts, since the news of the real's end may be acked and yet wait behind it.
+bool may_be_unheard(const Channel& condemned) {
+    return condemned.peer() != no_node && condemned.unacked_count() > 0;
+}
+
 bool has_said_everything(const CellApp& app) {
-    const auto is_unheard = [](const auto& entry) { return entry.second.awaits_ack_of_work(); };
+    const auto is_unheard = [](const auto& entry) { return may_be_unheard(entry.second); };
     return app.unanswered && app.unanswered->empty() && app.channels.is_drained() &&
            std::ranges::none_of(app.condemned, is_unheard);
 }
@@ -41,7 +46,7 @@ void ask_bases_of_destroyed(Turn& turn) {
         return;
     }
     for (const auto& [id, channel] : turn.app.condemned) {
-        if (channel.awaits_ack_of_work()) {
+        if (may_be_unheard(channel)) {
             request_emergency(turn, id, channel.peer(), no_space, {turn.self(), channel.version()});
         }
     }
