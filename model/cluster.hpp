@@ -72,6 +72,8 @@ public:
     /// Those of the network and of the machines. What has crashed stays down.
     virtual void end_faults() = 0;
     virtual void set_walking(Walking walking) = 0;
+    /// A balancer may swing for ever, so it is frozen while the world must come to rest.
+    virtual void freeze_balancing(bool is_frozen) = 0;
 
     /// Forgets scripts that still wait for a callback, and destroys every real.
     virtual void destroy_everything() = 0;

@@ -22,6 +22,7 @@ public:
     EntityId start_players() override;
     Refusal apply(const Action& action) override;
     void end_faults() override;
+    void freeze_balancing(bool is_frozen) override;
     void set_walking(Walking walking) override { stage().walking = walking; }
     void destroy_everything() override;
 

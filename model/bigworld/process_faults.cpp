@@ -96,10 +96,13 @@ void BigWorldCluster::end_faults() {
         befall(action::Resume{id_at<NodeId>(index)});
     }
     world_.end_faults();
+}
+
+void BigWorldCluster::freeze_balancing(bool is_frozen) {
     if (settings().is_balancing()) {
-        run_on(settings().manager, [](auto& role, const Context& /*context*/) {
+        run_on(settings().manager, [&](auto& role, const Context& /*context*/) {
             if constexpr (requires { role.is_frozen; }) {
-                role.is_frozen = true;
+                role.is_frozen = is_frozen;
             }
         });
     }

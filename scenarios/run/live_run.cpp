@@ -84,6 +84,7 @@ LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const propert
 std::optional<std::string> LiveRun::set_up() {
     simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
     cluster_->start_servers();
+    cluster_->freeze_balancing(true);
     settle(rest_patience);
     cluster_->create_entities();
     const bool has_entities = !settle(rest_patience);
@@ -94,6 +95,7 @@ std::optional<std::string> LiveRun::set_up() {
     run_until(sim::next_multiple(simulation_->now() - 1us, start_alignment));
     simulation_->set_conditions(scenario_->network);
     cluster_->set_walking(Walking::everyone);
+    cluster_->freeze_balancing(false);
     has_begun_ = true;
     watch_for_until(0);
     if (experience_) {
@@ -147,6 +149,7 @@ Refusal LiveRun::take_step(std::size_t index) {
 
 void LiveRun::finish() {
     cluster_->end_faults();
+    cluster_->freeze_balancing(true);
     cluster_->set_walking(Walking::stopped);
     const Time deadline = simulation_->now() + rest_patience;
     // A slow link is a fault too, but it ends last, so that the races that it began can play out.

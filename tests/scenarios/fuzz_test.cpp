@@ -42,6 +42,8 @@ struct Hearsay final : FactSink {
             ghosts.erase(copy);
         } else if (fact.event == Event::base_route) {
             routes[copy] = fact.peer;
+        } else if (fact.event == Event::base_destroy) {
+            routes.erase(copy);
         } else if (fact.event == Event::base_leave) {
             routes[{fact.entity, fact.peer}] = std::exchange(routes[copy], no_node);
         } else if (fact.event == Event::node_crash) {
@@ -102,14 +104,16 @@ bool agrees_with_client(const Hearsay& heard, EntityId player, const EntityView&
     return heard.sights.contains(player) ? heard.sights.at(player) == held : held.empty();
 }
 
-bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpec& world) {
+/// What the facts have wrong, or nothing.
+std::string untruth_in(const Hearsay& heard, const LiveRun& live, const WorldSpec& world) {
     std::size_t copy_count = 0;
-    bool agrees = true;
     for (const NodeId node : world.apps) {
         for (const auto& [id, entity] : app_of(live, node).entities) {
             ++copy_count;
-            agrees = agrees && (entity.real ? heard.reals : heard.ghosts).contains({id, node}) &&
-                     heard.versions.at({id, node}) == entity.replica.version;
+            if (!(entity.real ? heard.reals : heard.ghosts).contains({id, node}) ||
+                heard.versions.at({id, node}) != entity.replica.version) {
+                return "a copy of " + world.names.entities[index_of(id)];
+            }
         }
     }
     const std::vector<EntityView> views = live.cluster().inspect();
@@ -117,12 +121,14 @@ bool agrees_with_nodes(const Hearsay& heard, const LiveRun& live, const WorldSpe
         const auto host = heard.base_hosts.find(id_at<EntityId>(index));
         const auto route =
             host == heard.base_hosts.end() ? heard.routes.end() : heard.routes.find(*host);
-        agrees =
-            agrees &&
-            views[index].base_route == (route == heard.routes.end() ? no_node : route->second) &&
-            agrees_with_client(heard, id_at<EntityId>(index), views[index]);
+        if (views[index].base_route != (route == heard.routes.end() ? no_node : route->second)) {
+            return "the route of " + world.names.entities[index];
+        }
+        if (!agrees_with_client(heard, id_at<EntityId>(index), views[index])) {
+            return "the view of " + world.names.entities[index];
+        }
     }
-    return agrees && copy_count == heard.reals.size() + heard.ghosts.size();
+    return copy_count == heard.reals.size() + heard.ghosts.size() ? "" : "a copy that is gone";
 }
 
 /// Counters and event numbers too, which no fact reports.
@@ -160,10 +166,10 @@ TEST_CASE("whole runs") {
         live.set_up();
         for (std::size_t index = 0; index < made.scenario.steps.size(); ++index) {
             live.take_step(index);
-            RC_ASSERT(agrees_with_nodes(heard, live, made.scenario.world));
+            RC_ASSERT(untruth_in(heard, live, made.scenario.world) == std::string());
         }
         live.finish();
-        RC_ASSERT(agrees_with_nodes(heard, live, made.scenario.world));
+        RC_ASSERT(untruth_in(heard, live, made.scenario.world) == std::string());
         RC_ASSERT(live.cluster().is_down() || ghosts_equal_reals(live));
         RC_ASSERT(live.digest() == made.outcome.digest);
     });

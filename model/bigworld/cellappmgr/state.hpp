@@ -85,7 +85,7 @@ struct Manager {
     /// Those of them that have been told to exit.
     std::vector<NodeId> dismissed;
     std::map<NodeId, LoadReport> loads;
-    /// Load moves no more borders and cells. A balancer may swing for ever, and a run must end.
+    /// Load moves no more borders and cells.
     bool is_frozen = false;
     /// The last round of balancing changed something.
     bool is_rebalancing = false;
