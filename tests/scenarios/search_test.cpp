@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -9,6 +10,7 @@
 #include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/fuzz/corpus.hpp>
 #include <ghostsim/scenarios/report/survey_report.hpp>
+#include <ghostsim/tests/scenarios/mutant_sets.hpp>
 #include <ghostsim/tests/support/catch.hpp>
 
 namespace ghostsim::scenarios {
@@ -88,20 +90,28 @@ TEST_CASE("each strategy makes its own runs, on any number of threads", "[.thoro
     CHECK(digests.size() == strategy_names.size());
 }
 
-TEST_CASE("each guard's mutant is caught in a median of 1,000 runs", "[.thorough]") {
-    SurveyOptions options{.seeds = 3, .runs = 1000, .shrunk_seeds = 0, .jobs = 2};
-    for (const SwitchInfo& rule : Generator({}, std::nullopt).protocol().switches) {
-        if (rule.kind == SwitchKind::guard && rule.harmless_because.empty()) {
-            options.overrides.mutants.emplace_back(rule.id);
-        }
-    }
-    const Survey survey = survey_mutants(options);
-    CHECK(survey.mutants.size() >= 61);
+/// Returns how many were hunted.
+std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint64_t runs) {
+    const Survey survey = survey_mutants({.overrides = {.mutants = mutants},
+                                          .seeds = 3,
+                                          .runs = runs,
+                                          .shrunk_seeds = 0,
+                                          .jobs = 2});
     for (const MutantRecord& mutant : survey.mutants) {
         CAPTURE(mutant.rule->id);
         CHECK(report::fate_of(mutant) == report::Fate::caught);
         CHECK(report::median_runs(mutant.hunts.front()));
     }
+    return survey.mutants.size();
+}
+
+TEST_CASE("each guard of a move is caught in a median of 1,000 runs", "[.thorough]") {
+    CHECK(check_median_runs(tests::guards_of_moves(), 1000) >= 61);
+}
+
+TEST_CASE("each guard and repair of the cluster is caught in a median of 10,000 runs", "[.long]") {
+    CHECK(check_median_runs(tests::guards_of_the_cluster(), 10'000) >= 24);
+    CHECK(check_median_runs(tests::mutants_between("FIX-34", "FIX-57"), 10'000) == 24);
 }
 
 TEST_CASE("a hunt that ran out counts as longer than any other") {

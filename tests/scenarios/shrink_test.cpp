@@ -8,6 +8,7 @@
 #include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/scenarios/shrink/size.hpp>
 #include <ghostsim/tests/scenarios/bundled.hpp>
+#include <ghostsim/tests/scenarios/mutant_sets.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
@@ -114,22 +115,18 @@ TEST_CASE("the cause of a finding is its own repair, whatever else is off") {
     CHECK_FALSE(cause_of(stock, [] { return true; }));
 }
 
-TEST_CASE("every guard's first generated failure becomes a short story", "[.thorough]") {
+void check_first_failures_get_short(const std::vector<std::string>& mutants, std::uint64_t runs) {
     std::size_t count = 0;
     std::size_t short_count = 0;
     std::size_t lucky_count = 0;
-    for (const SwitchInfo& rule : all_protocols().front()->switches) {
-        if (rule.kind != SwitchKind::guard || !rule.harmless_because.empty()) {
-            continue;
-        }
+    for (const std::string& id : mutants) {
         const std::string placement = count % 2 == 0 ? "manual" : "automatic";
-        CAPTURE(rule.id, placement);
-        const Generator generator(
-            {.mutants = {std::string(rule.id)}, .settings = {"placement=" + placement}},
-            std::nullopt);
+        CAPTURE(id, placement);
+        const Generator generator({.mutants = {id}, .settings = {"placement=" + placement}},
+                                  std::nullopt);
         Search search(generator, SearchStrategy::mix, 1);
         Generator::Run made = search.take(0);
-        for (std::uint64_t number = 1; made.outcome.passed && number < 5000; ++number) {
+        for (std::uint64_t number = 1; made.outcome.passed && number < runs; ++number) {
             made = search.take(number);
         }
         REQUIRE_FALSE(made.outcome.passed);
@@ -148,6 +145,14 @@ TEST_CASE("every guard's first generated failure becomes a short story", "[.thor
     }
     CHECK(short_count * 10 >= count * 9);
     CHECK(lucky_count * 10 <= count);
+}
+
+TEST_CASE("the first failure of each guard of a move becomes a short story", "[.thorough]") {
+    check_first_failures_get_short(tests::guards_of_moves(), 5000);
+}
+
+TEST_CASE("the first failure of each guard of the cluster becomes a short story", "[.long]") {
+    check_first_failures_get_short(tests::guards_of_the_cluster(), 50'000);
 }
 
 }  // namespace
