@@ -304,7 +304,7 @@ struct RetireCell { bool is_retiring = true; };
 struct RemoveCell { std::vector<NodeId> awaiting; };
 struct NotifyOfCellRemoval { NodeId removed = no_node; };
 struct AckCellRemoval {};
-struct ShutDownSpace {};
+struct ShutDownSpace { std::vector<NodeId> awaiting; };
 /// The tick is 0 in a world without clients, where nothing waits for it.
 struct OnRemoteTickComplete { std::int64_t tick = 0; };
 

@@ -58,16 +58,20 @@ void retire(const Turn& turn, SpaceId space, Cell& cell, bool is_retiring) {
     turn.report({.event = is_retiring ? Event::cell_retire : Event::cell_add, .space = space});
 }
 
-// DEL-4
-void remove(const Turn& turn, SpaceId space, Cell& cell, const std::vector<NodeId>& awaiting) {
-    turn.require(!cell.is_removed, "INV-13: removeCell reaches a cell that is not removed");
-    cell.is_removed = true;
-    turn.report({.event = Event::cell_remove, .space = space, .awaiting = awaiting});
+void await_acks(Cell& cell, const std::vector<NodeId>& awaiting) {
     for (const NodeId app : awaiting) {
         if (!erase_one(cell.early_acks, app)) {
             insert_sorted(cell.pending_acks, app);
         }
     }
+}
+
+// DEL-4
+void remove(const Turn& turn, SpaceId space, Cell& cell, const std::vector<NodeId>& awaiting) {
+    turn.require(!cell.is_removed, "INV-13: removeCell reaches a cell that is not removed");
+    cell.is_removed = true;
+    turn.report({.event = Event::cell_remove, .space = space, .awaiting = awaiting});
+    await_acks(cell, awaiting);
 }
 
 // DEL-4
@@ -110,7 +114,7 @@ bool is_ready_for_deletion(const CellApp& app, SpaceId space, const Cell& cell,
 // DEL-11
 bool is_last_of_gone_space(const CellApp& app, SpaceId space, const Cell& cell) {
     return cell.is_shutting_down && !cell.is_removed && app.populations[index_of(space)] == 0 &&
-           cell.geometry->tree.cells().size() == 1;
+           cell.geometry->tree.cells().size() == 1 && cell.pending_acks.empty();
 }
 
 bool has_news_for_manager(const CellApp& app, SpaceId space, const Cell& cell) {
@@ -156,7 +160,8 @@ void on_cell_message(Turn& turn, NodeId from, const Message& message) {
                 note_removal(turn, space, *cell, notice.removed);
             },
             [&](const AckCellRemoval&) { count_ack(turn, space, *cell, from); },
-            [&](const ShutDownSpace&) {
+            [&](const ShutDownSpace& order) {
+                await_acks(*cell, order.awaiting);
                 cell->is_shutting_down = true;
                 turn.arm(Timer::space_gone, turn.now() + space_gone_period);
             },

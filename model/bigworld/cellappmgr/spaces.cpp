@@ -86,8 +86,19 @@ Refusal shut_down(Manager& manager, SpaceId id, std::string_view why, const Cont
     space.is_shut_down = true;
     space.is_published_stale = false;
     context.report({.event = Event::space_shutdown, .space = id, .name = why});
+    // FIX-19. A sole cell is about to be deleted, and a removed one may still be sending it a real.
+    const std::vector<NodeId> cells = space.tree.cells();
+    const bool awaits_former = cells.size() == 1 && context.keeps(Switch::inform_former_cells);
     for (const NodeId app : audience_of(space, context)) {
-        manager.channels.post(app, {id, ShutDownSpace{}}, context);
+        const bool is_awaited = awaits_former && app != cells.front();
+        manager.channels.post(
+            app,
+            {id,
+             ShutDownSpace{awaits_former && !is_awaited ? space.former : std::vector<NodeId>()}},
+            context);
+        if (is_awaited) {
+            manager.channels.post(app, {id, NotifyOfCellRemoval{cells.front()}}, context);
+        }
     }
     return std::nullopt;
 }
