@@ -151,10 +151,10 @@ TEST_CASE("a restored entity was without an owner since its process crashed or s
     Onlooker story;
     const auto gain = [&](Time t, NodeId node, std::string_view why) {
         story.tell(t, {.event = Event::real_gain,
-                       .node = node,
                        .entity = Onlooker::other,
                        .name = why,
-                       .at = Point{}});
+                       .at = Point{},
+                       .node = node});
     };
     gain(1s, doomed, cause::create);
     std::uint64_t expected_ms = 1030;

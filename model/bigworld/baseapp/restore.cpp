@@ -22,7 +22,9 @@ Shared<CellData> rolled_back(const BaseTurn& turn, const CellData& kept) {
     for (Property& property : data->properties) {
         property = turn.begin_change(turn.id, property.id, property.value);
     }
-    data->counter += turn.keeps(Switch::continue_counter_across_lives) ? counter_leap : 0;
+    if (turn.keeps(Switch::continue_counter_across_lives)) {
+        data->counter += counter_leap;
+    }
     data->last_event += turn.keeps(Switch::continue_events_across_lives) ? leap : 0;
     return data;
 }
