@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cctype>
-
 #include <fmt/core.h>
 
 #include <ghostsim/model/input_error.hpp>
@@ -14,36 +11,73 @@
 namespace ghostsim::traces {
 namespace {
 
-std::string format_of(const std::filesystem::path& file) {
-    if (file == "/dev/stdout") {
-        return "dot";
+/// A flag that a view would ignore is a mistake that the user should hear of.
+void refuse_idle_flags(const RenderOptions& options) {
+    const auto demand = [&options](bool is_given, std::string_view flag, View view) {
+        if (is_given && options.view != view) {
+            throw InputError(fmt::format("{} needs --view {}", flag, name_of(view)));
+        }
+    };
+    demand(options.at.has_value(), "--at", View::map);
+    demand(options.machine.has_value(), "--machine", View::states);
+    demand(!options.nodes.empty(), "--node", View::sequence);
+    demand(!options.messages.empty(), "--message", View::sequence);
+}
+
+[[noreturn]] void refuse_format(View view, Format format, std::string_view offered) {
+    throw InputError(fmt::format("the {} view cannot be a .{} file; it can be {}", name_of(view),
+                                 extension_of(format), offered));
+}
+
+// Each of these is asked for dot in place of what Graphviz makes of it.
+
+Picture draw_sequence(const Trace& trace, const RenderOptions& options, Format format) {
+    if (format != Format::dot) {
+        refuse_format(View::sequence, format, ".dot, .svg or .png");
     }
-    std::string extension = file.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) {
-        return static_cast<char>(std::tolower(letter));
-    });
-    if (extension != ".dot" && extension != ".svg" && extension != ".png") {
-        throw InputError(
-            fmt::format("cannot draw {}: the name must end in .dot, .svg or .png", file.string()));
+    return {sequence::to_dot(sequence::readable_diagram(trace, options))};
+}
+
+Picture draw_states(const Trace& trace, const RenderOptions& options, Format format) {
+    if (format != Format::dot) {
+        refuse_format(View::states, format, ".dot, .svg or .png");
     }
-    return extension.substr(1);
+    return {states::to_dot(states::walked_machine(select(trace, options)))};
+}
+
+Picture draw_view(const Trace& trace, const RenderOptions& options, Format format) {
+    if (options.view == View::states) {
+        return draw_states(trace, options, format);
+    }
+    return draw_sequence(trace, options, format);
 }
 
 }  // namespace
 
-std::string render_dot(const Trace& trace, const RenderOptions& options) {
-    if (options.view == View::states) {
-        return states::to_dot(states::walked_machine(select(trace, options)));
-    }
-    return sequence::to_dot(sequence::readable_diagram(trace, options));
+std::string_view name_of(View view) {
+    return view_names.at(index_of(view));
 }
 
-void render_file(const Trace& trace, const RenderOptions& options,
-                 const std::filesystem::path& file) {
-    const std::string format = format_of(file);
-    const std::string graph = render_dot(trace, options);
-    const std::string picture = format == "dot" ? graph : run_graphviz(graph, format);
-    write_file(file, [&picture](std::ostream& out) { out << picture; });
+Picture render(const Trace& trace, const RenderOptions& options, Format format) {
+    refuse_idle_flags(options);
+    if (format != Format::svg && format != Format::png) {
+        return draw_view(trace, options, format);
+    }
+    Picture picture = draw_view(trace, options, Format::dot);
+    picture.content = run_graphviz(picture.content, extension_of(format));
+    return picture;
+}
+
+std::string render_dot(const Trace& trace, const RenderOptions& options) {
+    return render(trace, options, Format::dot).content;
+}
+
+std::string render_file(const Trace& trace, const RenderOptions& options,
+                        const std::filesystem::path& file) {
+    const Picture picture =
+        render(trace, options, options.format ? *options.format : format_of(file));
+    write_file(file, [&picture](std::ostream& out) { out << picture.content; });
+    return picture.cut;
 }
 
 }  // namespace ghostsim::traces

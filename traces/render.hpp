@@ -1,15 +1,22 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include <ghostsim/traces/picture_format.hpp>
 #include <ghostsim/traces/trace.hpp>
 
 namespace ghostsim::traces {
 
-enum class View : std::uint8_t { states, sequence };
+enum class View : std::uint8_t { states, sequence, map };
+inline constexpr std::array<std::string_view, 3> view_names{"states", "sequence", "map"};
+
+std::string_view name_of(View view);
 
 struct RenderOptions {
     View view = View::sequence;
@@ -18,13 +25,36 @@ struct RenderOptions {
     /// Draw only what happened between these times.
     std::optional<Time> from;
     std::optional<Time> until;
+    /// The moment that the map shows.
+    std::optional<Time> at;
+    /// The one machine that the states view shows.
+    std::optional<std::string> machine;
+    /// More entities to draw, besides `entity`. Views read both from `select`.
+    std::vector<std::string> entities;
+    /// The sequence view draws only these nodes, and only messages of these names.
+    std::vector<std::string> nodes;
+    std::vector<std::string> messages;
+    /// The sequence view also draws what did not lead to the violation.
+    bool draws_everything = false;
+    /// Overrules the file's extension.
+    std::optional<Format> format;
 };
 
-/// The view as a Graphviz graph. Throws InputError if the options select nothing sensible.
+struct Picture {
+    /// The bytes of the file.
+    std::string content;
+    /// What had to be left out to fit the format, and which filters choose a part. Or nothing.
+    std::string cut;
+};
+
+/// Throws InputError if the options select nothing sensible, or the view lacks that format.
+Picture render(const Trace& trace, const RenderOptions& options, Format format);
+
+/// The view as a Graphviz graph. Throws InputError.
 std::string render_dot(const Trace& trace, const RenderOptions& options);
 
-/// The extension picks the format: .dot, or through Graphviz .svg and .png. Throws InputError.
-void render_file(const Trace& trace, const RenderOptions& options,
-                 const std::filesystem::path& file);
+/// The extension picks the format. Returns the picture's `cut`. Throws InputError.
+std::string render_file(const Trace& trace, const RenderOptions& options,
+                        const std::filesystem::path& file);
 
 }  // namespace ghostsim::traces

@@ -14,30 +14,12 @@ namespace {
 
 using sim::format_time;
 
-EntityId entity_named(const Names& names, const std::string& name) {
-    constexpr std::size_t listed_max = 12;
-    const std::span entities(names.entities);
-    const auto found = std::ranges::find(entities, name);
-    if (found != entities.end()) {
-        return id_at<EntityId>(found - entities.begin());
+std::vector<std::string> entities_chosen_by(const RenderOptions& options) {
+    std::vector<std::string> names = options.entities;
+    if (options.entity) {
+        names.insert(names.begin(), *options.entity);
     }
-    throw InputError(fmt::format(
-        "the trace has no entity \"{}\"; it has {}{}{}", name, entities.empty() ? "none" : "",
-        fmt::join(entities.first(std::min(entities.size(), listed_max)), ", "),
-        entities.size() > listed_max ? " and more" : ""));
-}
-
-/// How many facts come before the violation.
-std::size_t position_of(const Violation& violation, const std::vector<const Fact*>& facts,
-                        bool has_global_clock) {
-    if (has_global_clock) {
-        return std::ranges::upper_bound(facts, violation.t, {}, &Fact::t) - facts.begin();
-    }
-    const auto last = std::ranges::find_if(std::ranges::reverse_view(facts), [&](const Fact* fact) {
-        return fact->t <= violation.t &&
-               (violation.node == no_node || fact->node == violation.node);
-    });
-    return facts.rend() - last;
+    return names;
 }
 
 std::vector<Moment> all_moments(const Trace& trace) {
@@ -93,8 +75,9 @@ void check_window(const std::vector<Moment>& moments, const RenderOptions& optio
 std::string caption_of(const Selection& selection, const RenderOptions& options) {
     const Trace& trace = *selection.trace;
     std::vector<std::string> remarks;
-    if (options.entity) {
-        remarks.push_back(fmt::format("Only {} is drawn.", *options.entity));
+    if (const std::vector<std::string> chosen = entities_chosen_by(options); !chosen.empty()) {
+        remarks.push_back(fmt::format("Only {} {} drawn.", fmt::join(chosen, ", "),
+                                      chosen.size() == 1 ? "is" : "are"));
     }
     if (options.from) {
         remarks.push_back(fmt::format("From {}.", format_time(*options.from)));
@@ -118,19 +101,38 @@ std::string caption_of(const Selection& selection, const RenderOptions& options)
 
 }  // namespace
 
+std::size_t index_among(std::span<const std::string> names, const std::string& name,
+                        std::string_view kind) {
+    constexpr std::size_t listed_max = 24;
+    const auto found = std::ranges::find(names, name);
+    if (found != names.end()) {
+        return found - names.begin();
+    }
+    throw InputError(fmt::format("the trace has no {} \"{}\"; it has {}{}{}", kind, name,
+                                 names.empty() ? "none" : "",
+                                 fmt::join(names.first(std::min(names.size(), listed_max)), ", "),
+                                 names.size() > listed_max ? " and more" : ""));
+}
+
 Selection select(const Trace& trace, const RenderOptions& options) {
     Selection selection{.trace = &trace, .moments = all_moments(trace)};
     check_window(selection.moments, options);
     const Time until = options.until.value_or(Time::max());
     selection.from = options.from.value_or(default_beginning(trace, selection.moments, until));
 
-    if (options.entity) {
-        selection.entity = entity_named(trace.names, *options.entity);
-        std::erase_if(selection.moments, [&](const Moment& moment) {
+    for (const std::string& name : entities_chosen_by(options)) {
+        selection.entities.insert(
+            id_at<EntityId>(index_among(trace.names.entities, name, "entity")));
+    }
+    if (selection.entities.size() == 1) {
+        selection.entity = *selection.entities.begin();
+    }
+    if (!selection.entities.empty()) {
+        std::erase_if(selection.moments, [&chosen = selection.entities](const Moment& moment) {
             const EntityId entity =
                 moment.fact != nullptr ? moment.fact->entity : moment.violation->entity;
-            const bool is_second = moment.fact != nullptr && moment.fact->other == selection.entity;
-            return entity != no_entity && entity != selection.entity && !is_second;
+            const bool is_second = moment.fact != nullptr && chosen.contains(moment.fact->other);
+            return entity != no_entity && !chosen.contains(entity) && !is_second;
         });
     }
     for (Moment& moment : selection.moments) {

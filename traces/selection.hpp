@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <set>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <ghostsim/traces/render.hpp>
@@ -21,15 +25,22 @@ struct Moment {
 /// The part of a trace that a view is about.
 struct Selection {
     const Trace* trace = nullptr;
-    /// In causal order, without what concerns other entities than the chosen one.
+    /// In causal order, without what concerns other entities than the chosen ones.
     std::vector<Moment> moments;
-    /// The chosen entity, if any.
+    /// The chosen entities, if any.
+    std::set<EntityId> entities;
+    /// The chosen entity, if it is only one.
     EntityId entity = no_entity;
     /// The drawing begins here.
     Time from{};
     /// What a reader must know about the filters and the clock, or nothing.
     std::string caption;
 };
+
+/// Where the name that a filter gives is in the trace's list of that kind, such as "node". Throws
+/// InputError with the names that it has.
+std::size_t index_among(std::span<const std::string> names, const std::string& name,
+                        std::string_view kind);
 
 /// Set-up is not drawn unless `from` reaches into it. Throws InputError.
 Selection select(const Trace& trace, const RenderOptions& options);

@@ -7,11 +7,11 @@
 
 #include <fmt/core.h>
 
+#include <ghostsim/traces/escape.hpp>
+
 namespace ghostsim::report {
 
-/// Text that is safe on a terminal and in XML. Control characters, but for those in `kept`, and
-/// bytes that are not UTF-8 are spelled out: "\n", "\x1b".
-std::string printable(std::string_view text, std::string_view kept = {});
+using traces::printable;
 
 /// One line, whatever the names in it hold.
 template <class... Args>

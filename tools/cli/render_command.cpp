@@ -13,7 +13,14 @@ bool overrides_anything(const scenarios::Overrides& overrides) {
 }
 
 void draw(const traces::Trace& trace, const RenderCommand& command) {
-    traces::render_file(trace, command.options, command.output_file);
+    const std::string cut = traces::render_file(trace, command.options, command.output_file);
+    if (!cut.empty()) {
+        print_error(cut);
+    }
+    // There, one more line would become part of the picture.
+    if (command.output_file == "/dev/stdout") {
+        return;
+    }
     const std::string remark =
         trace.violations.empty()
             ? ""

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace ghostsim::traces {
+
+enum class Format : std::uint8_t { dot, svg, png, mermaid, text, chrome, page };
+
+/// Without the dot: "mmd".
+std::string_view extension_of(Format format);
+std::vector<std::string_view> all_extensions();
+
+/// Throws InputError.
+Format format_with_extension(std::string_view extension);
+
+/// By the file's extension, in any case. /dev/stdout gets dot. Throws InputError.
+Format format_of(const std::filesystem::path& file);
+
+}  // namespace ghostsim::traces
