@@ -61,6 +61,8 @@ public:
 
     /// Must be called before anything happens.
     virtual void report_to(FactSink& sink) = 0;
+    /// From now on the sink also gets the scenery, if the model has any. Nothing else changes.
+    virtual void report_scenery() {}
 
     /// Set-up has three phases, and the world comes to rest after each.
     virtual void start_servers() = 0;

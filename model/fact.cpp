@@ -100,6 +100,10 @@ constexpr std::array<EventInfo, event_count> events{{
     {Event::rest, "rest", "", "", ""},
     {Event::deadline, "deadline", "reason", "", "entity"},
     {Event::drained, "drained", "", "", ""},
+    {Event::cell_area, "cell.area", "", "", "space rect range"},
+    {Event::real_move, "real.move", "", "", "entity at"},
+    {Event::link_cut, "link.cut", "reason", "to", ""},
+    {Event::link_heal, "link.heal", "reason", "to", ""},
 }};
 static_assert(std::ranges::is_sorted(events, {}, &EventInfo::event));
 

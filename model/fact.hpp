@@ -108,8 +108,17 @@ enum class Event : std::uint8_t {
     rest,
     deadline,
     drained,
+    cell_area,
+    real_move,
+    link_cut,
+    link_heal,
 };
-inline constexpr std::size_t event_count = index_of(Event::drained) + 1;
+inline constexpr std::size_t event_count = index_of(Event::link_heal) + 1;
+
+/// Scenery is for pictures. Only a recorded trace has it: no checker, pattern or digest sees it.
+constexpr bool is_scenery(Event event) {
+    return event >= Event::cell_area;
+}
 
 inline constexpr std::int64_t no_version = -1;
 
@@ -136,7 +145,9 @@ struct Fact {
     std::vector<NodeId> awaiting;
     /// A second entity: `viewer`, `caller`, `vehicle` or `other`, depending on the event.
     EntityId other = no_entity;
+    /// A point, or the low corner of a `rect`.
     std::optional<Point> at;
+    Point high_corner;
     Distance range = 0;
     std::uint32_t bytes = 0;
     std::uint32_t budget = 0;
@@ -148,6 +159,15 @@ struct Fact {
     NodeId node = no_node;
     /// Facts of one node with the same number, if not 0, happened atomically.
     std::uint64_t handler = 0;
+
+    /// For an event that has that key.
+    [[nodiscard]] std::optional<Rect> rect() const {
+        return at ? std::optional(Rect{*at, high_corner}) : std::nullopt;
+    }
+    void set_rect(const Rect& rect) {
+        at = rect.low;
+        high_corner = rect.high;
+    }
 };
 
 class FactSink {
@@ -189,7 +209,7 @@ inline constexpr std::string_view destroy = "destroy";
 inline constexpr std::string_view restore = "restore";
 }  // namespace cause
 
-/// Why a process ends, is declared dead, or a Base or a space starts afresh.
+/// Why a process ends, is declared dead, a Base or a space starts afresh, or a link is cut.
 namespace reason {
 inline constexpr std::string_view crash = "crash";
 inline constexpr std::string_view killed = "killed";
@@ -210,6 +230,8 @@ inline constexpr std::string_view in_use = "in-use";
 inline constexpr std::string_view in_advance = "in-advance";
 inline constexpr std::string_view asked = "asked";
 inline constexpr std::string_view empty = "empty";
+inline constexpr std::string_view partition = "partition";
+inline constexpr std::string_view hold = "hold";
 }  // namespace reason
 
 /// The way that a call takes, which decides what is promised about it.

@@ -33,4 +33,9 @@ std::string format_point(Point point) {
     return fmt::format("[{}, {}]", format_metres(point.x), format_metres(point.z));
 }
 
+std::string format_rect(const Rect& rect) {
+    return fmt::format("[{}, {}, {}, {}]", format_metres(rect.low.x), format_metres(rect.low.z),
+                       format_metres(rect.high.x), format_metres(rect.high.z));
+}
+
 }  // namespace ghostsim

@@ -65,4 +65,7 @@ std::string format_metres(Distance distance);
 /// As in a scenario: "[210, 190.5]".
 std::string format_point(Point point);
 
+/// As in a scenario: "[0, 0, 200, 400]".
+std::string format_rect(const Rect& rect);
+
 }  // namespace ghostsim

@@ -130,13 +130,26 @@ NodeId PartitionTree::cell_at(Point point) const {
     return nodes_[index].app;
 }
 
-Point PartitionTree::centre_of(NodeId app, Rect bounds) const {
+Rect PartitionTree::clipped_to(NodeId app, Rect bounds) const {
     for (const auto& [index, side] : ancestors_of(app)) {
         Distance& low = bounds.low.along(nodes_[index].axis);
         Distance& high = bounds.high.along(nodes_[index].axis);
         (side == Side::low ? high : low) = std::clamp(nodes_[index].cut, low, high);
     }
-    return {(bounds.low.x + bounds.high.x) / 2, (bounds.low.z + bounds.high.z) / 2};
+    return bounds;
+}
+
+std::optional<Rect> PartitionTree::area_of(NodeId app, const Rect& bounds) const {
+    if (!has_cell(app)) {
+        return std::nullopt;
+    }
+    const Rect area = clipped_to(app, bounds);
+    return covers(area, area.low) ? std::optional(area) : std::nullopt;
+}
+
+Point PartitionTree::centre_of(NodeId app, Rect bounds) const {
+    const Rect area = clipped_to(app, bounds);
+    return {(area.low.x + area.high.x) / 2, (area.low.z + area.high.z) / 2};
 }
 
 std::vector<PartitionTree::Border> PartitionTree::borders() const {

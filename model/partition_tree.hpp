@@ -45,6 +45,8 @@ public:
     [[nodiscard]] std::vector<NodeId> cells() const;
     [[nodiscard]] bool has_cell(NodeId app) const;
 
+    /// The part of the cell that lies within `bounds`, if the tree has the cell and there is one.
+    [[nodiscard]] std::optional<Rect> area_of(NodeId app, const Rect& bounds) const;
     /// The middle of the part of the cell that lies within `bounds`, or the nearest point to that.
     [[nodiscard]] Point centre_of(NodeId app, Rect bounds) const;
 
@@ -118,6 +120,7 @@ private:
     }
 
     [[nodiscard]] std::vector<NodeId> cells_under(std::size_t index) const;
+    [[nodiscard]] Rect clipped_to(NodeId app, Rect bounds) const;
     [[nodiscard]] std::size_t leaf_of(NodeId app) const;
     /// Nearest first.
     [[nodiscard]] std::vector<Ancestor> ancestors_of(NodeId app) const;

@@ -51,6 +51,9 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
     if (options.purpose == Purpose::replay) {
         live.measure_felt();
     }
+    if (options.shows_scenery && options.observer != nullptr) {
+        live.show_scenery();
+    }
     outcome.complaint = live.set_up();
     outcome.start = live.cluster().simulation().now();
     const bool is_restless = take_steps(live, scenario, options.purpose, improviser, outcome);

@@ -30,6 +30,8 @@ struct RunOptions {
     /// final hunt for leaks only if that finds one.
     /// The text that a fact views lasts only as long as the run.
     FactSink* observer = nullptr;
+    /// The observer also sees the scenery, which pictures need. The outcome is the same.
+    bool shows_scenery = false;
 };
 
 struct Outcome {

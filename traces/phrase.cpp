@@ -44,6 +44,7 @@ std::string fill_in(std::string_view pattern, const Fact& fact, const Names& nam
                                  fact.other != no_entity ? names.of(fact.other) : "")),
         fmt::arg("at",
                  phrase(fact.at.has_value(), " at {}", format_point(fact.at.value_or(Point{})))),
+        fmt::arg("rect", format_rect(fact.rect().value_or(Rect{}))),
         fmt::arg("range", format_metres(fact.range)), fmt::arg("bytes", fact.bytes),
         fmt::arg("awaiting", awaiting_phrase(fact, names)));
 }

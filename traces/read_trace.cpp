@@ -157,12 +157,27 @@ Distance as_distance(const Json& value, std::string_view key) {
     return std::llround(value.get<double>() * metre);
 }
 
+Rect as_rect(const Json& value, std::string_view key) {
+    if (!value.is_array() || value.size() != 4) {
+        refuse(key, "a rectangle [x0, z0, x1, z1]", value);
+    }
+    const Rect rect{{as_distance(value[0], key), as_distance(value[1], key)},
+                    {as_distance(value[2], key), as_distance(value[3], key)}};
+    if (rect.low.x > rect.high.x || rect.low.z > rect.high.z) {
+        throw InputError(
+            fmt::format("\"{}\" must have its low corner first, not {}", key, format_rect(rect)));
+    }
+    return rect;
+}
+
 void read_measure(Fact& fact, std::string_view key, const Json& value) {
     if (key == "at") {
         if (!value.is_array() || value.size() != 2) {
             refuse(key, "a point [x, z]", value);
         }
         fact.at = Point{as_distance(value[0], key), as_distance(value[1], key)};
+    } else if (key == "rect") {
+        fact.set_rect(as_rect(value, key));
     } else if (key == "range") {
         fact.range = as_distance(value, key);
     } else if (key == "persistent" || key == "latest_only") {

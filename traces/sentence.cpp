@@ -222,6 +222,17 @@ std::string_view pattern(const Fact& fact) {
             return "the world is at rest";
         case Event::deadline:
             return "the world has not come to rest in time{aside}";
+        case Event::cell_area:
+            return fact.at ? "the cell of {node} in {space} now covers {rect}"
+                           : "the cell of {node} in {space} now covers nothing";
+        case Event::real_move:
+            return "{node} moves {entity} and now has it{at}";
+        case Event::link_cut:
+            return fact.name == reason::hold ? "the link from {node}{to} is held"
+                                             : "the link from {node}{to} is cut{aside}";
+        case Event::link_heal:
+            return fact.name == reason::hold ? "the link from {node}{to} is released"
+                                             : "the link from {node}{to} is healed{aside}";
         case Event::drained:
             break;
     }

@@ -80,7 +80,11 @@ void add_nodes(Line& line, const Fact& fact, const Names& names) {
 }
 
 void add_measures(Line& line, const Fact& fact) {
-    if (fact.at) {
+    if (fact.at && fact.event == Event::cell_area) {
+        std::string rect = format_rect({*fact.at, fact.high_corner});
+        std::erase(rect, ' ');
+        line.add_json("rect", rect);
+    } else if (fact.at) {
         line.add_json("at",
                       fmt::format("[{},{}]", format_metres(fact.at->x), format_metres(fact.at->z)));
     }

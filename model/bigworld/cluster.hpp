@@ -16,6 +16,7 @@ public:
     [[nodiscard]] sim::Simulation& simulation() override { return world_; }
     void serialise(sim::Writer& writer) const override;
     void report_to(FactSink& sink) override { world_.protocol().surroundings.sink = &sink; }
+    void report_scenery() override { world_.protocol().surroundings.reports_scenery = true; }
 
     void start_servers() override;
     void create_entities() override;

@@ -23,6 +23,7 @@ struct Surroundings {
     /// Empty unless a search pretends that these nodes have other addresses.
     std::vector<NodeId> address_order;
     FactSink* sink = nullptr;
+    bool reports_scenery = false;
     std::array<std::uint64_t, probe_names.size()> probe_hits{};
 };
 
@@ -69,6 +70,7 @@ public:
     void set_alarm(Timer timer, Time reading) const;
 
     void report(Fact fact) const;
+    [[nodiscard]] bool reports_scenery() const { return surroundings_->reports_scenery; }
     void reach(Probe probe) const { ++surroundings_->probe_hits[index_of(probe)]; }
     /// Reports something that befell a message: `forward`, `ghost.store` and the like.
     void report(Event event, const Message& message, NodeId peer) const;

@@ -61,7 +61,13 @@ std::vector<std::string_view> pattern_keys() {
 }
 
 const EventInfo& read_event(const Json& json) {
-    return all_events()[read_choice(json, "event", names_of(all_events(), &EventInfo::name))];
+    const EventInfo& event =
+        all_events()[read_choice(json, "event", names_of(all_events(), &EventInfo::name))];
+    if (is_scenery(event.event)) {
+        json.fail(fmt::format("{} is only recorded for pictures, so no pattern can match it",
+                              event.name));
+    }
+    return event;
 }
 
 /// The named event, or else the first that has every key of the pattern.

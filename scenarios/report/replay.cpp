@@ -86,7 +86,8 @@ Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& ov
     Recorder recorder;
     recorder.keeps_all = keep == Keep::whole_trace;
     recorder.listed_count = scenario_.world.entities.size();
-    outcome_ = scenarios::run(scenario_, {.observer = &recorder});
+    outcome_ =
+        scenarios::run(scenario_, {.observer = &recorder, .shows_scenery = recorder.keeps_all});
 
     milestones_ = milestones_since(outcome_.start, std::move(recorder.latest));
     trace_.title = scenario_.name.empty() ? file.filename().string() : scenario_.name;

@@ -81,6 +81,11 @@ LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const propert
     cluster_->report_to(*this);
 }
 
+void LiveRun::show_scenery() {
+    cluster_->report_scenery();
+    link_watch_.emplace(world_->names, *observer_);
+}
+
 std::optional<std::string> LiveRun::set_up() {
     simulation_->set_conditions({.quality = {.latency_min = 1ms, .latency_max = 1ms}});
     cluster_->start_servers();
@@ -142,10 +147,16 @@ Refusal LiveRun::take_step(std::size_t index) {
             },
         },
         scenario_->steps[index].what);
+    if (link_watch_) {
+        link_watch_->follow(scenario_->steps[index], network.now());
+    }
     return refusal;
 }
 
 void LiveRun::finish() {
+    if (link_watch_) {
+        link_watch_->end_faults(simulation_->now());
+    }
     cluster_->end_faults();
     cluster_->set_walking(Walking::stopped);
     const Time deadline = simulation_->now() + rest_patience;
@@ -203,6 +214,13 @@ std::uint64_t LiveRun::digest() const {
 void LiveRun::on(const Fact& fact) {
     if (failing_handler_ && fact.handler != *failing_handler_) {
         return;
+    }
+    if (link_watch_) [[unlikely]] {
+        link_watch_->pass_time(fact.t);
+        if (is_scenery(fact.event)) {
+            observer_->on(fact);
+            return;
+        }
     }
     tally_.on(fact);
     judge_.on(fact);

@@ -10,6 +10,7 @@
 #include <ghostsim/properties/judge.hpp>
 #include <ghostsim/scenarios/run/expectations.hpp>
 #include <ghostsim/scenarios/run/experience.hpp>
+#include <ghostsim/scenarios/run/link_watch.hpp>
 #include <ghostsim/scenarios/run/tally.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
@@ -31,6 +32,9 @@ public:
 
     /// Call this before set-up. It costs a search for neighbours at each step of each entity.
     void measure_felt() { experience_.emplace(*world_); }
+
+    /// Call this before set-up, and have an observer: nobody else sees the scenery.
+    void show_scenery();
 
     /// Builds the listed world over a perfect network. Says why if that cannot be done.
     std::optional<std::string> set_up();
@@ -74,6 +78,7 @@ private:
     properties::Judge judge_;
     Tally tally_;
     std::optional<Experience> experience_;
+    std::optional<LinkWatch> link_watch_;
     Expectations expectations_;
     FactSink* observer_ = nullptr;
     bool has_begun_ = false;

@@ -62,7 +62,9 @@ Fact with_every_field(const EventInfo& info) {
             .due = given("due", Time(99), Time()),
             .awaiting = given("awaiting", std::vector{NodeId{1}, NodeId{1}}, {}),
             .other = given(info.entity_key, EntityId{0}, no_entity),
-            .at = given("at", std::optional(Point{-1, 123'456'789}), {}),
+            .at = given("at", std::optional(Point{-1, 123'456'789}),
+                        given("rect", std::optional(Point{-2, 3}), {})),
+            .high_corner = given("rect", Point{4, 5000}, {}),
             .range = given("range", Distance{2500}, 0),
             .bytes = given("bytes", UINT32_MAX, 0),
             .budget = given("budget", 222U, 0),
@@ -76,8 +78,8 @@ Fact with_every_field(const EventInfo& info) {
 auto fields_of(const Fact& fact) {
     return std::tie(fact.event, fact.entity, fact.space, fact.peer, fact.name, fact.route, fact.id,
                     fact.version, fact.state, fact.private_state, fact.due, fact.awaiting,
-                    fact.other, fact.at, fact.range, fact.bytes, fact.budget, fact.is_persistent,
-                    fact.is_latest_only, fact.t, fact.node, fact.handler);
+                    fact.other, fact.at, fact.high_corner, fact.range, fact.bytes, fact.budget,
+                    fact.is_persistent, fact.is_latest_only, fact.t, fact.node, fact.handler);
 }
 
 }  // namespace

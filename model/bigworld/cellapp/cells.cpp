@@ -23,12 +23,28 @@ void update_peers(Turn& turn) {
     }
 }
 
+void report_area(const Turn& turn, SpaceId space, const Geometry* old, const Geometry& geometry) {
+    const Rect bounds = bounds_of(turn.settings().world->spaces[index_of(space)].cells);
+    const std::optional<Rect> area = geometry.tree.area_of(turn.self(), bounds);
+    if (old != nullptr && old->tree.area_of(turn.self(), bounds) == area) {
+        return;
+    }
+    Fact fact{.event = Event::cell_area, .space = space, .range = turn.settings().ghost_distance};
+    if (area) {
+        fact.set_rect(*area);
+    }
+    turn.report(std::move(fact));
+}
+
 // MGR-3, DEL-8. The manager lists no cell that it has removed, unless it has added it again.
-void set_geometry(Turn& turn, Cell& cell, const Shared<Geometry>& geometry) {
+void set_geometry(Turn& turn, SpaceId space, Cell& cell, const Shared<Geometry>& geometry) {
     cell.delete_pending.clear();
     const Shared<Geometry> old = std::exchange(cell.geometry, geometry);
     if (!old || *old != *geometry) {
         update_peers(turn);
+        if (turn.reports_scenery()) {
+            report_area(turn, space, old.get(), *geometry);
+        }
     }
     if (geometry->tree.has_cell(turn.self())) {
         run_pass(turn, cell);
@@ -46,7 +62,7 @@ void add_cell(Turn& turn, SpaceId space, const AddCell& add) {
     cell.is_removed = false;
     cell.reported_count.reset();
     turn.report({.event = Event::cell_add, .space = space});
-    set_geometry(turn, cell, add.geometry);
+    set_geometry(turn, space, cell, add.geometry);
 }
 
 // DEL-1
@@ -147,22 +163,23 @@ void on_cell_message(Turn& turn, NodeId from, const Message& message) {
         }
         return;
     }
-    std::visit(
-        Overloaded{
-            [&](const UpdateGeometry& update) { set_geometry(turn, *cell, update.geometry); },
-            [&](const RetireCell& order) { retire(turn, space, *cell, order.is_retiring); },
-            [&](const RemoveCell& order) { remove(turn, space, *cell, order.awaiting); },
-            [&](const NotifyOfCellRemoval& notice) {
-                note_removal(turn, space, *cell, notice.removed);
-            },
-            [&](const AckCellRemoval&) { count_ack(turn, space, *cell, from); },
-            [&](const ShutDownSpace&) {
-                cell->is_shutting_down = true;
-                turn.arm(Timer::space_gone, turn.now() + space_gone_period);
-            },
-            [](const auto&) { sim::expect(false, "the message is meant for a cell"); },
-        },
-        message.body);
+    std::visit(Overloaded{
+                   [&](const UpdateGeometry& update) {
+                       set_geometry(turn, space, *cell, update.geometry);
+                   },
+                   [&](const RetireCell& order) { retire(turn, space, *cell, order.is_retiring); },
+                   [&](const RemoveCell& order) { remove(turn, space, *cell, order.awaiting); },
+                   [&](const NotifyOfCellRemoval& notice) {
+                       note_removal(turn, space, *cell, notice.removed);
+                   },
+                   [&](const AckCellRemoval&) { count_ack(turn, space, *cell, from); },
+                   [&](const ShutDownSpace&) {
+                       cell->is_shutting_down = true;
+                       turn.arm(Timer::space_gone, turn.now() + space_gone_period);
+                   },
+                   [](const auto&) { sim::expect(false, "the message is meant for a cell"); },
+               },
+               message.body);
 }
 
 // DEATH-10
