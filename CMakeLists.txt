@@ -24,6 +24,7 @@ ghostsim_library(properties FOLDER properties PUBLIC ghostsim::vocabulary)
 ghostsim_library(traces FOLDER traces
     PUBLIC ghostsim::vocabulary
     PRIVATE nlohmann_json::nlohmann_json)
+ghostsim_embed_page(ghostsim_traces)
 ghostsim_library(scenarios FOLDER scenarios
     PUBLIC ghostsim::properties ghostsim::traces
     PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -73,3 +73,18 @@ function(ghostsim_library name)
     ghostsim_use_precompiled(ghostsim_${name} common)
     target_link_libraries(ghostsim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# Puts the markup, style and script of the .html format into the library. It needs only CMake.
+function(ghostsim_embed_page target)
+    set(folder ${PROJECT_SOURCE_DIR}/traces/page)
+    set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake)
+    set(source ${PROJECT_BINARY_DIR}/page_assets.cpp)
+    file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${folder}/*.html ${folder}/*.css ${folder}/*.js)
+    # This changes when an asset is removed, which no time stamp would show.
+    file(CONFIGURE OUTPUT ${source}.list CONTENT "${assets}")
+    add_custom_command(OUTPUT ${source}
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${source} -P ${embed}
+        DEPENDS ${assets} ${embed} ${source}.list
+        VERBATIM)
+    target_sources(${target} PRIVATE ${source})
+endfunction()

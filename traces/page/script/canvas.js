@@ -1,0 +1,28 @@
+// A canvas that is sharp, and has the style sheet's colours.
+
+const colourNames = /** @type {const} */ (
+    ["panel", "sunken", "ink", "faint", "rule", "accent", "real", "ghost", "buffer", "fault",
+        "violation"]);
+
+/**
+ * @typedef {Record<(typeof colourNames)[number], string>} Colours
+ * @typedef {{pen: CanvasRenderingContext2D, width: number, height: number, colours: Colours,
+ *     family: string}} Sheet
+ */
+
+/**
+ * Clears the canvas, and scales it so that a unit is a CSS pixel.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Sheet}
+ */
+export function freshSheet(canvas) {
+    const {clientWidth: width, clientHeight: height} = canvas;
+    canvas.width = width * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const style = getComputedStyle(canvas);
+    const colours = /** @type {Colours} */ (
+        Object.fromEntries(colourNames.map((name) => [name, style.getPropertyValue(`--${name}`)])));
+    return {pen, width, height, colours, family: style.fontFamily};
+}

@@ -1,0 +1,67 @@
+import {icon, onPress, part} from "./dom.js";
+import {formatCount, formatTime} from "./wording.js";
+
+/**
+ * @import {Cursor} from "./cursor.js"
+ * @import {Link} from "./link.js"
+ */
+
+const noticeMilliseconds = 2500;
+
+/** The title, the verdict, and the choices that concern the whole page. */
+export class Header {
+    /**
+     * @param {Cursor} cursor
+     * @param {Link} link
+     */
+    constructor(cursor, link) {
+        const {title, caption, steps, violations} = cursor.data;
+        this.cursor = cursor;
+        this.link = link;
+        document.title = `${title} · ghostsim`;
+        Object.assign(part("title", HTMLElement), {textContent: title, title});
+        Object.assign(part("caption", HTMLElement), {textContent: caption, title: caption});
+        part("violation", HTMLElement).hidden = violations.length === 0;
+        part("no-violation", HTMLElement).hidden = violations.length > 0;
+        part("scope", HTMLElement).hidden = !cursor.hasCause;
+        const causes = steps.isCause.reduce((sum, isCause) => sum + isCause, violations.length);
+        part("cause-count", HTMLElement).textContent = formatCount(causes);
+        part("all-count", HTMLElement).textContent = formatCount(cursor.count);
+
+        onPress("show-cause", () => cursor.show({showsAll: false}));
+        onPress("show-all", () => cursor.show({showsAll: true}));
+        onPress("jump", () => cursor.stepToViolation());
+        onPress("copy-link", () => this.copyLink());
+        onPress("show-help", () => part("help", HTMLDialogElement).showModal());
+    }
+
+    draw() {
+        const {data: {violations, steps}, step, showsAll} = this.cursor;
+        part("show-cause", HTMLElement).ariaPressed = String(!showsAll);
+        part("show-all", HTMLElement).ariaPressed = String(showsAll);
+        if (violations.length === 0) {
+            return;
+        }
+        const current = violations.findIndex((violation) => violation.step === step);
+        const told = Math.max(0, current);
+        const violation = violations[told];
+        const count = violations.length > 1 ? ` (${told + 1} of ${violations.length})` : "";
+        part("violation-title", HTMLElement).textContent =
+            `${violation.property} is violated at ${formatTime(steps.t[violation.step])}${count}`;
+        part("violation-message", HTMLElement).textContent = violation.message;
+        part("jump-words", HTMLElement).textContent =
+            current >= 0 && violations.length > 1 ? "Next violation" : "Jump to violation";
+    }
+
+    async copyLink() {
+        const address = this.link.address();
+        const notice = part("notice", HTMLElement);
+        try {
+            await navigator.clipboard.writeText(address);
+            notice.replaceChildren(icon("link"), "Copied a link to this moment.");
+        } catch {
+            notice.replaceChildren(icon("link"), "The address bar has the link to this moment.");
+        }
+        setTimeout(() => notice.replaceChildren(), noticeMilliseconds);
+    }
+}
