@@ -2,6 +2,7 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/graphviz.hpp>
+#include <ghostsim/traces/page/page.hpp>
 #include <ghostsim/traces/render.hpp>
 #include <ghostsim/traces/selection.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
@@ -59,6 +60,10 @@ std::string_view name_of(View view) {
 }
 
 Picture render(const Trace& trace, const RenderOptions& options, Format format) {
+    // The page has both the sequence and the map, and takes the flags of both.
+    if (format == Format::page && options.view != View::states && !options.machine) {
+        return {page::to_html(trace, options)};
+    }
     refuse_idle_flags(options);
     if (format != Format::svg && format != Format::png) {
         return draw_view(trace, options, format);
