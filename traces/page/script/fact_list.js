@@ -18,6 +18,7 @@ export class FactList {
         this.list = part("facts", HTMLElement);
         this.rows = part("fact-rows", HTMLElement);
         this.scroller = new Scroller(this.list, () => this.drawRows());
+        /** @type {Int32Array} */
         this.listed = cursor.scope;
         /** @type {{scope?: Int32Array, query?: string, step?: number}} */
         this.drawn = {};

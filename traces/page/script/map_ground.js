@@ -48,7 +48,7 @@ export class MapGround {
             .sort((left, right) => data.nodes[left].localeCompare(data.nodes[right], "en", {numeric: true}));
         const {node, peer} = data.steps;
         /** Those that take part at all. */
-        this.actors = [...new Set(node).union(new Set(peer))].filter((id) => id !== none)
+        this.actors = [...new Set([...new Set(node), ...new Set(peer)])].filter((id) => id !== none)
             .sort((left, right) => left - right);
         this.settled = new Set(this.extents.size > 0 ? areas.node : this.hosts);
     }

@@ -8,7 +8,7 @@ import {
 import {clamp} from "./sorted.js";
 
 /**
- * @import {Box, Point} from "./boxes.js"
+ * @import {Point} from "./boxes.js"
  * @import {Sheet} from "./canvas.js"
  * @import {Cursor, Subject} from "./cursor.js"
  * @import {Figure} from "./map_figures.js"
