@@ -24,7 +24,7 @@ Json printable_list(std::vector<std::string> texts) {
 
 Table step_table(const Steps& steps, const Names& names, Texts& texts) {
     Table table{"t",        "node",  "peer", "entity", "event",
-                "sentence", "label", "mark", "link",   "isCause"};
+                "sentence", "label", "mark", "link", "isPaired", "isCause"};
     const std::vector<Marking> markings = markings_of(steps, names);
     for (const Step& step : steps.all) {
         if (!step.is_listed) {
@@ -34,7 +34,7 @@ Table step_table(const Steps& steps, const Names& names, Texts& texts) {
         const std::int64_t label = texts.number_of(markings[step.number].label);
         if (const Violation* const violation = step.violation) {
             table.add({violation->t.count(), number_of(violation->node), -1,
-                       number_of(violation->entity), -1, label, label, mark, 0, 0});
+                       number_of(violation->entity), -1, label, label, mark, 0, 0, 0});
             continue;
         }
         const Fact& fact = *step.fact;
@@ -42,7 +42,7 @@ Table step_table(const Steps& steps, const Names& names, Texts& texts) {
         table.add({fact.t.count(), number_of(fact.node), number_of(fact.peer),
                    number_of(fact.entity), static_cast<std::int64_t>(fact.event),
                    texts.number_of(sentence(fact, names)), label, mark,
-                   is_linked ? step.other_end->number - step.number : 0, step.is_cause ? 1 : 0});
+                   is_linked ? step.other_end->number - step.number : 0, step.other_end != nullptr ? 1 : 0, step.is_cause ? 1 : 0});
     }
     return table;
 }
@@ -59,6 +59,21 @@ EntityId busiest_entity(const Steps& steps, const Names& names) {
     }
     return counts.empty() ? no_entity
                           : id_at<EntityId>(std::ranges::max_element(counts) - counts.begin());
+}
+
+/// The traffic of a crowd is a tangle, so without a cause to show, the page follows one of it.
+std::string_view first_shown(const Steps& steps, const Trace& trace, const RenderOptions& options) {
+    constexpr std::size_t few_entities = 4;
+    if (options.draws_everything) {
+        return "all";
+    }
+    if (std::ranges::any_of(steps.all,
+                            [](const Step& step) { return step.is_listed && step.is_cause; })) {
+        return "cause";
+    }
+    const bool is_crowd = trace.names.entities.size() > few_entities && !options.entity &&
+                          options.entities.empty();
+    return is_crowd ? "subject" : "all";
 }
 
 /// The page opens at the time asked for, or else at the violation, or else where set-up ends.
@@ -81,7 +96,7 @@ Json opening_of(const Steps& steps, const Trace& trace, const RenderOptions& opt
     return {
         {"step", number},
         {"entity", number_of(entity != no_entity ? entity : busiest_entity(steps, trace.names))},
-        {"showsAll", options.draws_everything || !has_violation},
+        {"show", first_shown(steps, trace, options)},
     };
 }
 

@@ -190,7 +190,7 @@ private:
         open_here().close_all(SpanKind::haunt, fact.entity, step_->number);
         if (fact.name == cause::offload || fact.name == cause::teleport) {
             replace({SpanKind::ghost, fact.entity}, "ghost", "ghost, was the real");
-            note_absence(SpanKind::missing, fact.entity, "no real anywhere: it left{to}");
+            note_absence(SpanKind::missing, fact.entity, "no real anywhere: it was sent{to}");
         } else {
             close({SpanKind::version, fact.entity});
             const bool is_meant = fact.name == cause::destroy;
@@ -222,9 +222,9 @@ private:
         const NodeId to = receive != nullptr ? receive->fact->node : fact.peer;
         const std::string_view name = fact.name.empty() ? "a message" : fact.name;
         Span& span = add({SpanKind::flight, fact.entity, to}, name,
-                         fmt::format("{} in flight from {} to {}{}", name, names_->of(fact.node),
+                         fmt::format("{} from {} to {}{}", name, names_->of(fact.node),
                                      to == no_node ? "another node" : names_->of(to),
-                                     receive != nullptr ? "" : ", never received"));
+                                     receive != nullptr ? "" : ", not received"));
         if (receive != nullptr) {
             span.end = receive->number;
         } else if (down_.contains(to)) {

@@ -2,14 +2,14 @@ import {none} from "./data.js";
 import {clamp, indicesWhere, neighbour} from "./sorted.js";
 
 /**
- * @import {Data} from "./data.js"
+ * @import {Data, Show} from "./data.js"
  * @typedef {{kind: "entity" | "node", id: number}} Subject
  */
 
 /** Where the reader is, and what they chose to see. Every view draws from this. */
 export class Cursor {
     /**
-     * @param {Data} data
+     * @param {Data, Show} data
      * @param {() => void} onChange
      */
     constructor(data, onChange) {
@@ -26,8 +26,7 @@ export class Cursor {
             ? {kind: "node", id: data.nodes.length > 0 ? 0 : none}
             : {kind: "entity", id: this.entity};
         this.hasCause = data.steps.isCause.includes(1);
-        this.showsAll = data.opening.showsAll || !this.hasCause;
-        this.showsOnlySubject = false;
+        this.shown = data.opening.show;
         this.query = "";
         /** The steps that are shown. */
         this.scope = this.stepsInScope();
@@ -70,16 +69,15 @@ export class Cursor {
         if (subject.kind === "entity") {
             this.entity = subject.id;
         }
-        if (this.showsOnlySubject) {
+        if (this.shown === "subject") {
             this.scope = this.stepsInScope();
         }
         this.onChange();
     }
 
-    /** @param {{showsAll?: boolean, showsOnlySubject?: boolean}} choices */
-    show({showsAll = this.showsAll, showsOnlySubject = this.showsOnlySubject}) {
-        this.showsAll = showsAll || !this.hasCause;
-        this.showsOnlySubject = showsOnlySubject;
+    /** @param {Show} shown */
+    show(shown) {
+        this.shown = shown === "cause" && !this.hasCause ? "all" : shown;
         this.scope = this.stepsInScope();
         this.onChange();
     }
@@ -102,8 +100,12 @@ export class Cursor {
         const isAboutSubject = (step) => kind === "entity"
             ? steps.entity[step] === id || ["crash", "cut"].includes(marks[steps.mark[step]])
             : steps.node[step] === id || steps.peer[step] === id;
-        return indicesWhere(this.count, (step) => marks[steps.mark[step]] === "violation" ||
-            ((this.showsAll || steps.isCause[step] === 1) &&
-                (!this.showsOnlySubject || isAboutSubject(step))));
+        const isShown = {
+            cause: (/** @type {number} */ step) => steps.isCause[step] === 1,
+            subject: isAboutSubject,
+            all: () => true,
+        }[this.shown];
+        return indicesWhere(this.count,
+            (step) => isShown(step) || marks[steps.mark[step]] === "violation");
     }
 }

@@ -3,6 +3,7 @@
 /**
  * @typedef {"minor" | "send" | "receive" | "drop" | "resend" | "real" | "ghost" | "buffer" |
  *     "fault" | "plain" | "crash" | "cut" | "violation"} Mark
+ * @typedef {"cause" | "subject" | "all"} Show Which steps are shown.
  * @typedef {"process" | "cell" | "real" | "ghost" | "version" | "missing" | "destroyed" | "haunt" |
  *     "stored" | "base" | "route" | "seat" | "view" | "cut" | "flight"} SpanKind
  */
@@ -14,9 +15,10 @@
 
 /**
  * A step is a fact or a violation. `link` is how many steps away the other end of its message is,
- * or 0. A span, a place or an area holds from step `begin` until just before step `end`.
+ * or 0 if the page lacks that; `isPaired` is whether the trace has it.
+ * A span, a place or an area holds from step `begin` until just before step `end`.
  * @typedef {Table<"t" | "node" | "peer" | "entity" | "event" | "sentence" | "label" | "mark" |
- *     "link" | "isCause">} Steps
+ *     "link" | "isPaired" | "isCause">} Steps
  * @typedef {Table<"begin" | "end" | "kind" | "node" | "peer" | "entity" | "name" | "words">} Spans
  * @typedef {Table<"begin" | "end" | "entity" | "node" | "space" | "x" | "z">} Places
  * @typedef {Table<"begin" | "end" | "node" | "space" | "x0" | "z0" | "x1" | "z1" | "range">} Areas
@@ -27,7 +29,7 @@
  * @property {string} title
  * @property {string} caption What a reader must know about the filters and the clock.
  * @property {boolean} hasGlobalClock
- * @property {{step: number, entity: number, showsAll: boolean}} opening
+ * @property {{step: number, entity: number, show: Show}} opening
  * @property {{step: number, property: string, message: string}[]} violations
  * @property {string[]} nodes
  * @property {string[]} entities

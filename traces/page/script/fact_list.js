@@ -55,9 +55,9 @@ export class FactList {
             : `${formatCount(this.listed.length)} of ${formatCount(scope.length)}`;
         const empty = part("no-facts", HTMLElement);
         empty.hidden = this.listed.length > 0;
-        empty.textContent = this.cursor.showsAll
+        empty.textContent = this.cursor.shown === "all"
             ? "No fact matches."
-            : "No fact of the cause matches. “Everything” has more.";
+            : "None of these facts matches. “Everything” has more.";
     }
 
     draw() {

@@ -6,6 +6,7 @@ import {formatCount, formatTime} from "./wording.js";
  * @import {Link} from "./link.js"
  */
 
+const shows = /** @type {const} */ (["cause", "subject", "all"]);
 const noticeMilliseconds = 2500;
 
 /** The title, the verdict, and the choices that concern the whole page. */
@@ -23,22 +24,23 @@ export class Header {
         Object.assign(part("caption", HTMLElement), {textContent: caption, title: caption});
         part("violation", HTMLElement).hidden = violations.length === 0;
         part("no-violation", HTMLElement).hidden = violations.length > 0;
-        part("scope", HTMLElement).hidden = !cursor.hasCause;
+        part("show-cause", HTMLElement).hidden = !cursor.hasCause;
         const causes = steps.isCause.reduce((sum, isCause) => sum + isCause, violations.length);
         part("cause-count", HTMLElement).textContent = formatCount(causes);
         part("all-count", HTMLElement).textContent = formatCount(cursor.count);
 
-        onPress("show-cause", () => cursor.show({showsAll: false}));
-        onPress("show-all", () => cursor.show({showsAll: true}));
+        shows.forEach((shown) => onPress(`show-${shown}`, () => cursor.show(shown)));
         onPress("jump", () => cursor.stepToViolation());
         onPress("copy-link", () => this.copyLink());
         onPress("show-help", () => part("help", HTMLDialogElement).showModal());
     }
 
     draw() {
-        const {data: {violations, steps}, step, showsAll} = this.cursor;
-        part("show-cause", HTMLElement).ariaPressed = String(!showsAll);
-        part("show-all", HTMLElement).ariaPressed = String(showsAll);
+        const {data: {violations, steps}, step, subject} = this.cursor;
+        for (const shown of shows) {
+            part(`show-${shown}`, HTMLElement).ariaPressed = String(shown === this.cursor.shown);
+        }
+        part("subject-name", HTMLElement).textContent = `Only ${this.cursor.nameOf(subject)}`;
         if (violations.length === 0) {
             return;
         }

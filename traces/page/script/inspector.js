@@ -39,28 +39,25 @@ export class Inspector {
         this.cursor = cursor;
         this.world = world;
         this.chooser = part("subject", HTMLSelectElement);
-        this.only = part("only", HTMLInputElement);
         this.drawn = "";
 
         const {entities, nodes} = cursor.data;
         for (const [kind, label, names] of /** @type {const} */ (
             [["entity", "Entities", entities], ["node", "Nodes", nodes]])) {
             const group = html("optgroup", {label});
-            names.forEach((name, id) => group.append(html("option", {value: `${kind} ${id}`}, name)));
+            names.forEach(
+                (name, id) => group.append(html("option", {value: `${kind} ${id}`}, name)));
             this.chooser.append(group);
         }
         this.chooser.addEventListener("change", () => {
             const [kind, id] = this.chooser.value.split(" ");
             cursor.choose({kind: kind === "entity" ? "entity" : "node", id: Number(id)});
         });
-        this.only.addEventListener("change",
-            () => cursor.show({showsOnlySubject: this.only.checked}));
     }
 
     draw() {
-        const {step, subject, showsOnlySubject} = this.cursor;
+        const {step, subject} = this.cursor;
         this.chooser.value = `${subject.kind} ${subject.id}`;
-        this.only.checked = showsOnlySubject;
         const state = `${step} ${this.chooser.value}`;
         if (state === this.drawn) {
             return;
@@ -82,16 +79,18 @@ export class Inspector {
         const changes = [
             ...ended.map((span) => ({...span, tag: "del"})),
             ...begun.map((span) => ({...span, tag: "ins"})),
-            ...moves.map((place) => ({...place, words: this.placeWords(place), tag: "ins"})),
+            ...moves.map((place) =>
+                ({...place, kind: "place", words: this.placeWords(place), tag: "ins"})),
         ];
         const {nodes, entities} = this.cursor.data;
-        const items = firstFew(changes, itemsMost, ({node, entity, words, tag}) => html("li", {},
-            html("b", {class: `sign ${tag}`}, tag === "ins" ? "+" : "−"),
-            html("span", {},
-                html("b", {}, [entities[entity], nodes[node]].filter(Boolean).join(" on ")), " ",
-                html(tag, {}, words))));
+        const items = firstFew(changes, itemsMost, ({kind, node, entity, words, tag}) => {
+            const where = kind === "flight" ? [entities[entity], "in flight"].join(" ")
+                : [entities[entity], nodes[node]].filter(Boolean).join(" on ");
+            return html("li", {}, html("b", {class: "sign"}, tag === "ins" ? "+" : "−"),
+                html("span", {}, html("b", {}, `${where}: `), html(tag, {}, words)));
+        });
         part("changes", HTMLElement).replaceChildren(...items.length > 0 ? items
-            : [html("li", {class: "quiet"}, "No copy, buffer or message.")]);
+            : [html("li", {class: "quiet"}, "Nothing changed hands or place.")]);
     }
 
     /** @param {Span[]} spans */
@@ -101,33 +100,43 @@ export class Inspector {
         /** @param {Span} span */
         const isSubjects = (span) => span[kind] === id ||
             (kind === "node" && span.kind === "flight" && span.peer === id);
-        const ordered = spans.filter(isSubjects).sort((left, right) =>
+        const held = spans.filter(isSubjects).sort((left, right) =>
             data.kinds.indexOf(left.kind) - data.kinds.indexOf(right.kind));
-        const groups = [...Map.groupBy(ordered, (span) => span[groupKind])];
-        const shown = firstFew(groups, groupsMost,
-            ([other, held]) => this.group({kind: groupKind, id: other}, held));
-        const places = kind === "entity" ? this.world.path(id, step, 1) : [];
+        const groups = [...Map.groupBy(held.filter((span) => span.kind !== "flight"),
+            (span) => span[groupKind])];
+        const flights = held.filter((span) => span.kind === "flight");
+        const [place] = kind === "entity" ? this.world.path(id, step, 1) : [];
+        const shown = [
+            ...firstFew(groups, groupsMost,
+                ([other, its]) => this.group(this.nameButton({kind: groupKind, id: other}), its)),
+            ...flights.length > 0 ? [this.group(html("span", {}, "in flight"), flights)] : [],
+            ...place ? [html("li", {class: "quiet"}, `Last seen ${this.placeWords(place)}`)] : [],
+        ];
         const holdings = part("holdings", HTMLElement);
-        const hadFocus = holdings.contains(document.activeElement);
+        const hadFocus = holdings.querySelector(":focus") !== null;
         holdings.replaceChildren(
-            ...shown.length > 0 ? shown : [html("li", {class: "quiet"}, "Nothing at this step.")],
-            ...places.map((place) => html("li", {class: "quiet"}, `Last ${this.placeWords(place)}`)));
+            ...shown.length > 0 ? shown : [html("li", {class: "quiet"}, "Nothing at this step.")]);
         if (hadFocus) {
-            this.chooser.focus();
+            holdings.focus();
         }
     }
 
+    /** @param {Subject} other */
+    nameButton(other) {
+        if (other.id === none) {
+            return html("span", {}, "itself");
+        }
+        const name = this.cursor.nameOf(other);
+        const button = html("button", {class: "name", title: name}, name);
+        button.addEventListener("click", () => this.cursor.choose(other));
+        return button;
+    }
+
     /**
-     * @param {Subject} other
+     * @param {HTMLElement} heading
      * @param {Span[]} held
      */
-    group(other, held) {
-        let heading = html("span", {});
-        if (other.id !== none) {
-            const name = this.cursor.nameOf(other);
-            heading = html("button", {class: "name", title: name}, name);
-            heading.addEventListener("click", () => this.cursor.choose(other));
-        }
+    group(heading, held) {
         return html("li", {class: "group"}, heading,
             html("ul", {}, ...firstFew(held, itemsMost, ({kind, words, begin}) =>
                 html("li", {class: `is-${kind}${begin === this.cursor.step ? " new" : ""}`},

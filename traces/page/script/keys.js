@@ -41,7 +41,9 @@ export function listenToKeys(cursor, player, facts) {
         "end": () => cursor.seek(cursor.scope.at(-1)),
         " ": () => player.toggle(),
         "v": () => cursor.stepToViolation(),
-        "c": () => cursor.show({showsAll: !cursor.showsAll}),
+        "c": () => cursor.show("cause"),
+        "o": () => cursor.show("subject"),
+        "e": () => cursor.show("all"),
         "/": () => facts.field.select(),
         "?": () => part("help", HTMLDialogElement).showModal(),
     };

@@ -1,23 +1,17 @@
 // Keeps the address's fragment and the cursor alike, so that an address is a link to a moment.
 
-/** @import {Cursor} from "./cursor.js" */
+/** @import {Cursor, Subject} from "./cursor.js" */
 
 /** Browsers refuse a page that rewrites its address at every frame. */
 const quietMilliseconds = 150;
 
-/** @param {Cursor} cursor */
+/** @param {Cursor, Subject} cursor */
 function fragmentOf(cursor) {
-    const fields = new URLSearchParams({step: String(cursor.step + 1)});
-    if (cursor.hasCause) {
-        fields.set("show", cursor.showsAll ? "all" : "cause");
-    }
-    for (const subject of [{kind: /** @type {const} */ ("entity"), id: cursor.entity}, cursor.subject]) {
-        if (subject.id >= 0) {
-            fields.set(subject.kind, cursor.nameOf(subject));
-        }
-    }
-    if (cursor.showsOnlySubject) {
-        fields.set("only", "1");
+    const fields = new URLSearchParams({step: String(cursor.step + 1), show: cursor.shown});
+    /** @type {Subject} */
+    const shaded = {kind: "entity", id: cursor.entity};
+    for (const subject of [shaded, cursor.subject].filter(({id}) => id >= 0)) {
+        fields.set(subject.kind, cursor.nameOf(subject));
     }
     if (cursor.query !== "") {
         fields.set("q", cursor.query);
@@ -27,7 +21,7 @@ function fragmentOf(cursor) {
 
 /**
  * What the fragment lacks, or names wrongly, stays as it is.
- * @param {Cursor} cursor
+ * @param {Cursor, Subject} cursor
  */
 function followFragment(cursor) {
     const fields = new URLSearchParams(location.hash.slice(1));
@@ -38,10 +32,10 @@ function followFragment(cursor) {
             cursor.choose({kind, id});
         }
     }
-    cursor.show({
-        showsAll: fields.has("show") ? fields.get("show") === "all" : cursor.showsAll,
-        showsOnlySubject: fields.has("only"),
-    });
+    const shown = fields.get("show");
+    if (shown === "cause" || shown === "subject" || shown === "all") {
+        cursor.show(shown);
+    }
     cursor.search(fields.get("q") ?? "");
     const step = Number.parseInt(fields.get("step") ?? "", 10);
     const time = Math.round(Number.parseFloat(fields.get("t") ?? "") * 1e6);
@@ -53,7 +47,7 @@ function followFragment(cursor) {
 }
 
 export class Link {
-    /** @param {Cursor} cursor */
+    /** @param {Cursor, Subject} cursor */
     constructor(cursor) {
         this.cursor = cursor;
         this.timer = 0;

@@ -10,7 +10,7 @@ import {boxAround, centreOf, encloses, grown, nearestIn} from "./boxes.js";
  */
 
 /** With more figures than this, they shrink, and may touch. */
-export const crowdSize = 120;
+export const crowdSize = 24;
 const figureGap = 17;
 const figureOrder = ["real", "missing", "ghost"];
 
@@ -53,17 +53,17 @@ export function placeFigures({fields, homes, stage}, spans, places, favourite) {
         const at = place && fields.get(place.space)?.project(place.x, place.z);
         const own = homesOf.get(span.node);
         const home = own?.find(({space}) => space === place?.space) ?? own?.[0];
+        const isSpread = copies.length <= crowdSize || span.entity === favourite;
         let room = stage;
         let wanted = at;
-        if (home?.isChip && (span.kind === "ghost" || !at)) {
-            wanted = {x: home.box.x + home.box.width - 4, y: home.box.y - 2};
+        if (home?.isChip && (span.kind !== "missing" || !at)) {
+            wanted = {x: home.box.x + 11, y: centreOf(home.box).y};
         } else if (home && (span.kind === "ghost" || !at || place?.node !== span.node)) {
-            room = grown(home.box, -12);
+            room = grown(home.box, isSpread ? -12 : -4);
             const {x, y} = centreOf(room);
             wanted = nearestIn(room, at ?? {x, y: y + room.height / 4});
         }
         if (wanted) {
-            const isSpread = copies.length <= crowdSize || span.entity === favourite;
             figures.push({...isSpread ? clearSpot(wanted, room, figures) : wanted, span});
         }
     }

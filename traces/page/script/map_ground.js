@@ -97,7 +97,7 @@ export class MapGround {
         const chips = shelf.map((node, index) => ({
             node, space: none, margin: 0, isChip: true,
             box: boxAround({
-                x: width / 2 + (index % columns - (columns - 1) / 2) * chipPitch.x,
+                x: width / 2 + (index % columns - (columns - 1) / 2) * (width - 12) / columns,
                 y: stage.height + 2 + (Math.floor(index / columns) + 0.5) * chipPitch.y,
             }, chipPitch.x - 6, chipPitch.y - 5),
         }));

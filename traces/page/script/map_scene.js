@@ -1,4 +1,4 @@
-import {boxAround, centreOf, grown} from "./boxes.js";
+import {boxAround, centreOf} from "./boxes.js";
 import {crowdSize, placeFigures} from "./map_figures.js";
 import {MapLabels} from "./map_labels.js";
 import {
@@ -18,8 +18,11 @@ import {clamp} from "./sorted.js";
 
 const linksMost = 48;
 const dartsPerLinkMost = 6;
-const namedLinksMost = 5;
+const namedLinksMost = 3;
+/** Chips stand in a row, so an arc between two would run under the others. */
+const chipArcLift = 30;
 const namedFiguresMost = 14;
+const pathsMost = 300;
 const pathPlaces = {chosen: 600, other: 40};
 
 /** One picture of the map, at the cursor. */
@@ -53,7 +56,8 @@ export class MapScene {
             this.paintCells();
             this.paintPaths();
         });
-        const traffic = this.paintLinks();
+        this.paintCuts();
+        const traffic = this.paintTraffic();
         this.nameFigures(this.chosen);
         for (const {words, at} of traffic.slice(0, namedLinksMost)) {
             this.labels.place(words, at, [9, 18], stage,
@@ -124,7 +128,8 @@ export class MapScene {
 
     paintPaths() {
         const {colours} = this.sheet;
-        const walkers = new Set((this.isCrowded ? this.chosen : this.figures).map(({span}) => span.entity));
+        const shown = this.figures.length > pathsMost ? this.chosen : this.figures;
+        const walkers = new Set(shown.map(({span}) => span.entity));
         for (const entity of walkers) {
             const isChosen = entity === this.cursor.entity;
             const path = this.world.path(entity, this.cursor.step, pathPlaces[isChosen ? "chosen" : "other"]);
@@ -139,34 +144,53 @@ export class MapScene {
         }
     }
 
-    /** Draws cut links and messages in flight, and says what to call each link's traffic. */
-    paintLinks() {
-        const {colours} = this.sheet;
-        const isChosen = (/** @type {Span} */ span) => Number(span.entity === this.cursor.entity);
-        const spans = this.spans.filter(({kind}) => kind === "flight" || kind === "cut")
-            .sort((left, right) => isChosen(right) - isChosen(left));
-        const links = Map.groupBy(spans, ({kind, node, peer}) => `${kind} ${node} ${peer}`);
-        return [...links.values()].slice(0, linksMost).flatMap((link) => {
-            const [from, to] = [link[0].node, link[0].peer]
-                .map((node) => this.badges.find(({home}) => home.node === node)?.at);
-            if (!from || !to) {
-                return [];
+    /** @param {Span} link */
+    arcOf({node, peer}) {
+        const [from, to] =
+            [node, peer].map((end) => this.badges.find(({home}) => home.node === end));
+        return from && to &&
+            arcBetween(from.at, to.at, from.home.isChip && to.home.isChip ? chipArcLift : 0);
+    }
+
+    /** A link that is cut both ways is drawn once. */
+    paintCuts() {
+        const cuts = Map.groupBy(this.spans.filter(({kind}) => kind === "cut"),
+            ({node, peer}) => `${Math.min(node, peer)} ${Math.max(node, peer)}`);
+        for (const [cut] of [...cuts.values()].slice(0, linksMost)) {
+            const arc = this.arcOf(cut);
+            if (arc) {
+                paintArc(this.sheet, arc, {colour: this.sheet.colours.fault, dashes: [2, 4]});
+                paintCross(this.sheet, arc(0.5));
+                this.labels.taken.push(boxAround(arc(0.5), 12));
             }
-            const arc = arcBetween(from, to);
-            if (link[0].kind === "cut") {
-                paintArc(this.sheet, arc, {colour: colours.fault, dashes: [2, 4], opacity: 0.8});
-                paintCross(this.sheet, arc(0.3));
-                this.labels.taken.push(boxAround(arc(0.3), 12));
+        }
+    }
+
+    /** Draws the messages in flight, and says what to call each link's traffic. */
+    paintTraffic() {
+        const {colours} = this.sheet;
+        /** @param {Span} span */
+        const isChosen = ({entity}) => Number(entity === this.cursor.entity);
+        const flights = this.spans.filter(({kind}) => kind === "flight")
+            .sort((left, right) => isChosen(right) - isChosen(left));
+        const links = Map.groupBy(flights, ({node, peer}) => `${node} ${peer}`);
+        return [...links.values()].slice(0, linksMost).flatMap((link) => {
+            const arc = this.arcOf(link[0]);
+            if (!arc) {
                 return [];
             }
             const colour = isChosen(link[0]) ? colours.accent : colours.faint;
-            paintArc(this.sheet, arc, {colour, opacity: 0.6});
-            for (const flight of link.slice(0, dartsPerLinkMost)) {
-                paintMessage(this.sheet, arc, this.shareFlown(flight), colour);
-                this.labels.taken.push(boxAround(arc(this.shareFlown(flight)), 12));
+            const isAside = this.isCrowded && !isChosen(link[0]);
+            const shares = link.slice(0, dartsPerLinkMost).map((span) => this.shareFlown(span));
+            paintArc(this.sheet, arc, {colour, opacity: isAside ? 0.15 : 0.6});
+            shares.forEach(
+                (share) => paintMessage(this.sheet, arc, share, colour, isAside ? 0.5 : 1));
+            if (isAside) {
+                return [];
             }
+            this.labels.taken.push(...shares.map((share) => boxAround(arc(share), 12)));
             const more = link.length > 1 ? ` +${link.length - 1}` : "";
-            return [{words: link[0].name + more, at: arc(this.shareFlown(link[0]))}];
+            return [{words: link[0].name + more, at: arc(shares[0])}];
         });
     }
 
@@ -195,7 +219,7 @@ export class MapScene {
                 : isChosen || kind === "missing" ? `${entities[entity]}: ${role}` : entities[entity];
             const ink = kind === "missing" ? colours.fault
                 : kind === "ghost" ? colours.ghost : isChosen ? colours.real : colours.faint;
-            this.labels.place(text, figure, isChosen ? [9, 16, 26] : [8], grown(this.layout.stage, -1),
+            this.labels.place(text, figure, isChosen ? [9, 16, 26] : [8, 12], this.layout.stage,
                 {ink, isBold: isChosen && kind !== "ghost"});
         }
     }

@@ -136,13 +136,18 @@ export function paintFigure(sheet, {x, y, span: {kind}}, radius) {
  * An arc from one node to another, bent so that the way back is another arc.
  * @param {Point} from
  * @param {Point} to
+ * @param {number} lift How far its middle rises besides.
  * @returns {(share: number) => Point}
  */
-export function arcBetween(from, to) {
+export function arcBetween(from, to, lift) {
     const [across, down] = [to.x - from.x, to.y - from.y];
+    const bend = Math.min(0.12, 10 / Math.hypot(across, down));
     return (share) => {
-        const bend = 0.5 * share * (1 - share);
-        return {x: from.x + across * share + down * bend, y: from.y + down * share - across * bend};
+        const swell = 4 * share * (1 - share);
+        return {
+            x: from.x + across * share + down * bend * swell,
+            y: from.y + down * share - (across * bend + lift) * swell,
+        };
     };
 }
 
@@ -161,15 +166,17 @@ export function paintArc(sheet, arc, stroke) {
  * @param {(share: number) => Point} arc
  * @param {number} share
  * @param {string} colour
+ * @param {number} size
  */
-export function paintMessage(sheet, arc, share, colour) {
+export function paintMessage(sheet, arc, share, colour, size) {
     const [at, ahead] = [arc(share), arc(share + 0.01)];
     const {pen} = sheet;
     pen.save();
     pen.translate(at.x, at.y);
     pen.rotate(Math.atan2(ahead.y - at.y, ahead.x - at.x));
     pen.beginPath();
-    [[7, 0], [-6, 5.5], [-3, 0], [-6, -5.5]].forEach(([x, y]) => pen.lineTo(x, y));
+    [[7, 0], [-6, 5.5], [-3, 0], [-6, -5.5]]
+        .forEach(([x, y]) => pen.lineTo(x * size, y * size));
     fillPath(sheet, colour);
     pen.restore();
 }

@@ -5,9 +5,12 @@ import {html, icon} from "./dom.js";
 import {clamp} from "./sorted.js";
 import {formatTime} from "./wording.js";
 
-/** @import {SequenceFrame} from "./sequence_view.js" */
+/**
+ * @import {Arrow} from "./sequence_lines.js"
+ * @import {SequenceFrame} from "./sequence_view.js"
+ */
 
-/** About what a letter of a note takes, to tell on which side the note has room. */
+/** About what a letter takes, to tell on which side a label has room. */
 const letterWidth = 6.4;
 
 /**
@@ -26,33 +29,57 @@ function messageWords({layout, cursor}, row) {
     if (!isSend) {
         asides.push(`from ${peer}`);
     } else if (!(layout.partners[row] > row && !layout.isNamed(layout.partners[row]))) {
-        asides.push(`to ${peer}${steps.link[step] === 0 ? ", never received" : ""}`);
+        asides.push(`to ${peer}${steps.isPaired[step] ? "" : ", not received"}`);
     }
-    return [texts[steps.label[step]], html("small", {}, asides.map((aside) => ` ${aside}`).join(""))];
+    return [texts[steps.label[step]], html("small", {}, ["", ...asides].join(" "))];
 }
 
 /**
- * Sets the label beside its lifeline: on the preferred side, unless only the other has room.
- * @param {SequenceFrame} frame
- * @param {HTMLElement} label
- * @param {{x: number, side: number, gap: number}} where
+ * Whether the arrow runs through the box.
+ * @param {Arrow} arrow
+ * @param {{left: number, right: number, top: number, bottom: number}} box
  */
-function setBeside({gutter, width}, label, {x, side, gap}) {
-    const edge = clamp(x, gutter, width);
-    /** @param {number} way */
-    const room = (way) => (way > 0 ? width - edge : edge - gutter) - gap - 4;
-    const needed = (label.textContent?.length ?? 0) * letterWidth + 28;
-    const way = room(side) < needed && room(-side) > room(side) ? -side : side;
-    label.style[way > 0 ? "left" : "right"] = `${(way > 0 ? edge : width - edge) + gap}px`;
-    label.style.maxWidth = `${room(way)}px`;
-    return label;
+function crosses({x0, y0, x1, y1}, {left, right, top, bottom}) {
+    const xs = [top, bottom].map((y) => x0 + (x1 - x0) * clamp((y - y0) / (y1 - y0), 0, 1));
+    return y0 < bottom && y1 > top && Math.min(...xs) < right && Math.max(...xs) > left;
+}
+
+/**
+ * Sets the label on the side of its lifeline where it is whole, and covers the fewest arrows.
+ * @param {SequenceFrame} frame
+ * @param {number} row
+ * @param {HTMLElement} label
+ * @param {Arrow[]} arrows
+ */
+function setBeside(frame, row, label, arrows) {
+    const {layout, gutter, width} = frame;
+    const mark = layout.markOf(row);
+    const isMessage = mark === "send" || mark === "receive";
+    const edge = clamp(frame.pointOf(row).x, gutter, width);
+    const needed = (label.textContent?.length ?? 0) * letterWidth + (isMessage ? 4 : 28);
+    const top = layout.tops[row] - frame.top + (mark === "receive" ? 8 : 1);
+    const bottom = top + (isMessage ? 14 : 20);
+    const preferred = isMessage || mark === "drop" ? frame.sideOfPeer(row) : 1;
+    const [best] = [preferred, -preferred].map((side) => {
+        const gap = mark === "drop" && side === preferred ? 32 : 12;
+        const near = edge + side * gap;
+        const room = side > 0 ? width - 2 - near : near - gutter;
+        const far = near + side * Math.min(needed, room);
+        const box = {left: Math.min(near, far), right: Math.max(near, far), top, bottom};
+        const covered = arrows.filter((arrow) => crosses(arrow, box)).length;
+        return {side, near, room, cost: Math.max(0, needed - room) + Math.min(covered, 12)};
+    }).sort((one, other) => one.cost - other.cost);
+    label.style[best.side > 0 ? "left" : "right"] =
+        `${best.side > 0 ? best.near : width - best.near}px`;
+    label.style.maxWidth = `${best.room}px`;
 }
 
 /**
  * @param {SequenceFrame} frame
  * @param {number} row
+ * @param {Arrow[]} arrows
  */
-function rowLabel(frame, row) {
+function rowLabel(frame, row, arrows) {
     const {layout} = frame;
     const {steps, texts, nodes} = layout.data;
     const step = layout.steps[row];
@@ -60,9 +87,14 @@ function rowLabel(frame, row) {
     const x = frame.xOf(steps.node[step]);
     const isMessage = mark === "send" || mark === "receive";
     const label = html("div",
-        {class: `label ${isMessage ? "message" : "note"} is-${mark}`, title: texts[steps.sentence[step]]},
-        ...isMessage ? messageWords(frame, row) : [icon(mark), html("span", {}, texts[steps.label[step]])]);
-    if (mark === "violation" || Number.isNaN(x)) {
+        {
+            class: `label ${isMessage ? "message" : "note"} is-${mark}`,
+            title: texts[steps.sentence[step]],
+        },
+        ...isMessage
+            ? messageWords(frame, row)
+            : [icon(mark), html("span", {}, texts[steps.label[step]])]);
+    if (mark === "violation" || mark === "cut" || Number.isNaN(x)) {
         label.classList.add("across");
         label.style.left = `${frame.gutter}px`;
         return label;
@@ -70,16 +102,16 @@ function rowLabel(frame, row) {
     if (x < frame.gutter || x > frame.width) {
         label.prepend(html("b", {}, `${nodes[steps.node[step]]}: `));
     }
-    const hasArrow = isMessage || mark === "drop";
-    return setBeside(frame, label,
-        {x, side: hasArrow ? frame.sideOfPeer(row) : 1, gap: mark === "drop" ? 24 : 12});
+    setBeside(frame, row, label, arrows);
+    return label;
 }
 
 /**
  * @param {SequenceFrame} frame
  * @param {number} row
+ * @param {Arrow[]} arrows
  */
-function sequenceRow(frame, row) {
+export function sequenceRow(frame, row, arrows) {
     const {layout, cursor} = frame;
     const {t} = layout.data.steps;
     const step = layout.steps[row];
@@ -96,12 +128,7 @@ function sequenceRow(frame, row) {
         if (above === undefined || formatTime(t[layout.steps[above]]) !== time) {
             element.append(html("div", {class: "time"}, time));
         }
-        element.append(rowLabel(frame, row));
+        element.append(rowLabel(frame, row, arrows));
     }
     return element;
-}
-
-/** @param {SequenceFrame} frame */
-export function sequenceLabels(frame) {
-    return frame.rows.map((row) => sequenceRow(frame, row));
 }

@@ -5,13 +5,13 @@ import {lastAtMost} from "./sorted.js";
 /** @import {Data, Mark} from "./data.js" */
 
 /** @type {Partial<Record<Mark, number>>} */
-const rowHeights = {send: 20, receive: 8, violation: 68};
+const rowHeights = {send: 21, receive: 10, violation: 62};
 const noteHeight = 22;
 const namedReceiveHeight = 22;
 /** An arrow over more rows than this repeats its name where it lands. */
 const shortArrowRows = 4;
 const pauseHeight = 18;
-const pauseMicroseconds = 500e3;
+const pauseMicroseconds = 250e3;
 const sequenceMargin = 8;
 
 /**
@@ -34,8 +34,8 @@ export class SequenceLayout {
             rowOfStep[step] = row;
         });
         /** The row of the other end of each row's message, if that is drawn. */
-        this.partners =
-            this.steps.map((step) => steps.link[step] === 0 ? none : rowOfStep[step + steps.link[step]]);
+        this.partners = this.steps.map(
+            (step) => steps.link[step] === 0 ? none : rowOfStep[step + steps.link[step]]);
 
         this.tops = new Float64Array(this.steps.length);
         let top = sequenceMargin;
@@ -47,8 +47,8 @@ export class SequenceLayout {
 
         const rows = this.steps.map((_, row) => row);
         /** Each row is an interval as long as the arrow that leaves it, or an empty one. */
-        this.arrows = new Intervals(rows, rows.map((row) =>
-            this.markOf(row) === "send" && this.partners[row] > row ? this.partners[row] + 1 : none));
+        this.arrows = new Intervals(rows,
+            this.partners.map((partner, row) => partner > row ? partner + 1 : none));
         this.nodes = this.nodesInOrder();
     }
 

@@ -1,9 +1,9 @@
 import {none} from "./data.js";
 import {html, part, svg} from "./dom.js";
 import {Scroller} from "./scroller.js";
-import {sequenceLabels} from "./sequence_labels.js";
+import {sequenceRow} from "./sequence_labels.js";
 import {SequenceLayout} from "./sequence_layout.js";
-import {sequenceLines} from "./sequence_lines.js";
+import {arrowsInView, sequenceLines} from "./sequence_lines.js";
 import {clamp, lastAtMost} from "./sorted.js";
 import {formatTime} from "./wording.js";
 
@@ -23,6 +23,7 @@ import {formatTime} from "./wording.js";
  * @property {number} height
  * @property {number} gutter The times are left of this.
  * @property {(node: number) => number} xOf NaN for a node without a lifeline.
+ * @property {(row: number) => {x: number, y: number}} pointOf Where the row meets its lifeline.
  * @property {(row: number) => number} sideOfPeer -1 for left, 1 for right.
  */
 
@@ -44,7 +45,8 @@ export class SequenceView {
         this.layout = this.layOut();
         this.revealedStep = none;
         const {t} = cursor.data.steps;
-        this.gutter = 10 + digitWidth * Math.max(formatTime(t[0]).length, formatTime(t[t.length - 1]).length);
+        const widest = Math.max(formatTime(t[0]).length, formatTime(t[t.length - 1]).length);
+        this.gutter = 10 + digitWidth * widest;
         part("sequence-rows", HTMLElement).addEventListener("click", (event) => cursor.seek(
             this.layout.steps[lastAtMost(this.layout.tops, this.scroller.heightOf(event))]));
     }
@@ -100,21 +102,24 @@ export class SequenceView {
         const {layout, cursor, gutter, scroller: {top}} = this;
         const {clientWidth: width, clientHeight: height, scrollLeft} = this.box;
         const columnWidth = this.columnWidth();
-        const xs = new Map(layout.nodes.map(
-            (node, column) => [node, Math.round(gutter + (column + 0.5) * columnWidth - scrollLeft)]));
+        const xs = new Map(layout.nodes.map((node, column) =>
+            [node, Math.round(gutter + (column + 0.5) * columnWidth - scrollLeft)]));
         const first = Math.max(0, lastAtMost(layout.tops, top));
         const length = lastAtMost(layout.tops, top + height) + 1 - first;
         /** @param {number} node */
         const xOf = (node) => xs.get(node) ?? NaN;
+        const {node: nodeOf, peer: peerOf} = cursor.data.steps;
+        /** @param {number} row */
+        const pointOf = (row) =>
+            ({x: xOf(nodeOf[layout.steps[row]]), y: layout.anchorOf(row) - top});
         /** @param {number} row */
         const sideOfPeer = (row) => {
-            const {node, peer} = cursor.data.steps;
-            const [step, partner] = [layout.steps[row], layout.partners[row]];
-            const isWhole = partner !== none && layout.markOf(row) !== "drop";
-            return xOf(isWhole ? node[layout.steps[partner]] : peer[step]) < xOf(node[step]) ? -1 : 1;
+            const partner = layout.markOf(row) === "drop" ? none : layout.partners[row];
+            const x = partner === none ? xOf(peerOf[layout.steps[row]]) : pointOf(partner).x;
+            return x < pointOf(row).x ? -1 : 1;
         };
         const rows = Array.from({length}, (_, offset) => first + offset);
-        return {layout, cursor, rows, top, width, height, gutter, xOf, sideOfPeer};
+        return {layout, cursor, rows, top, width, height, gutter, xOf, pointOf, sideOfPeer};
     }
 
     drawFrame() {
@@ -123,10 +128,12 @@ export class SequenceView {
         const spans = this.world.spansAt(layout.steps[rows[0] - 1] ?? 0,
             layout.steps[rows[0] + rows.length] ?? this.cursor.count);
         const y = layout.heightOfStep(this.cursor.step) - top;
+        const arrows = arrowsInView(frame);
         part("sequence-lines", SVGElement).replaceChildren(
             svg("path", {class: "now-line", d: `M${frame.gutter} ${y}H${width}`}),
-            ...sequenceLines(frame, spans));
-        part("sequence-rows", HTMLElement).replaceChildren(...sequenceLabels(frame));
+            ...sequenceLines(frame, spans, arrows));
+        part("sequence-rows", HTMLElement)
+            .replaceChildren(...rows.map((row) => sequenceRow(frame, row, arrows)));
         this.drawHeads();
     }
 
