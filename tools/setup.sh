@@ -14,7 +14,7 @@ give_up() {
     exit 2
 }
 
-# packages_for program|tests|sanitize|lint
+# packages_for program|tests|sanitize|lint|browser
 packages_for() {
     local boost=libboost-dev catch=libcatch2-dev
     # Debian 12's default Boost is too old, and its Catch2 has another name.
@@ -30,6 +30,7 @@ packages_for() {
         tests) echo "$catch" librapidcheck-dev ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
         lint) echo clang-19 clang-format-19 clang-tidy-19 shellcheck ;;
+        browser) echo chromium fonts-dejavu-core ;;
     esac
 }
 
@@ -123,4 +124,31 @@ build_program() {
     install_for program
     is_configured release || configure release -DGHOSTSIM_TESTS=OFF
     build release ghostsim
+}
+
+# choose_program [PROGRAM]: names it in GHOSTSIM. The default is the release build.
+choose_program() {
+    if (($# == 0)); then
+        exclusively build_program
+    else
+        [[ -f $1 && -x $1 ]] || give_up "$1 is not a program."
+    fi
+    GHOSTSIM=$(realpath "${1:-$root/build/release/ghostsim}")
+    export GHOSTSIM
+}
+
+# What tests/page needs. Building and running ghostsim needs none of it.
+install_browser() {
+    { command -v npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; } \
+        >/dev/null 2>&1 || give_up "This needs Node.js 20 or later, with npm.
+Debian 13 has them: apt-get install nodejs npm. Elsewhere, see https://nodejs.org."
+    command -v chromium chromium-browser google-chrome >/dev/null || install_for browser
+    command -v chromium chromium-browser google-chrome >/dev/null ||
+        give_up "This needs Chromium on PATH."
+    # npm writes this file last.
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] || {
+        say "Installing with npm ci."
+        quietly npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund ||
+            give_up "Could not install the packages of package-lock.json."
+    }
 }

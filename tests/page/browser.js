@@ -6,6 +6,7 @@ import {pathToFileURL} from "node:url";
 import {chromium} from "playwright-core";
 
 export function launchBrowser() {
+    // tools/setup.sh has looked for the same names.
     const executablePath = execFileSync("sh",
         ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"],
         {encoding: "utf8"}).trim();
