@@ -5,9 +5,8 @@ export default [
     js.configs.recommended,
     {
         rules: {
-            "curly": "error",
-            "eqeqeq": "error",
-            "max-len": ["error", 100],
+            curly: "error",
+            eqeqeq: "error",
             "no-shadow": "error",
             "no-var": "error",
             "prefer-const": "error",
@@ -17,13 +16,22 @@ export default [
         files: ["traces/page/script/*.js"],
         languageOptions: {globals: globals.browser},
         rules: {
-            "no-restricted-properties": ["error",
-                ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map(
-                    (property) => ({property, message: "Names must stay text: use dom.js."}))],
+            "no-restricted-properties": [
+                "error",
+                ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+                    property,
+                    message: "Names must stay text: use dom.js.",
+                })),
+            ],
             // cmake/embed_page.cmake joins the modules by dropping `import` and `export`.
-            "no-restricted-syntax": ["error",
-                "ExportDefaultDeclaration", "ExportSpecifier", "ImportNamespaceSpecifier",
-                "ImportDefaultSpecifier", "ImportExpression"],
+            "no-restricted-syntax": [
+                "error",
+                "ExportDefaultDeclaration",
+                "ExportSpecifier",
+                "ImportNamespaceSpecifier",
+                "ImportDefaultSpecifier",
+                "ImportExpression",
+            ],
         },
     },
     {

@@ -24,9 +24,12 @@ async function timed(act) {
 function peerPage(trace) {
     const file = freshFile("html");
     const facts = readFileSync(trace, "utf8").trim().replaceAll("\n", ",");
-    writeFileSync(file, `<!doctype html><body><script id="data" type="application/json">[${facts}]
+    writeFileSync(
+        file,
+        `<!doctype html><body><script id="data" type="application/json">[${facts}]
         </script><script>const start = performance.now(); JSON.parse(data.text);
-        self.parsing = performance.now() - start; document.body.ariaBusy = "false"</script>`);
+        self.parsing = performance.now() - start; document.body.ariaBusy = "false"</script>`,
+    );
     return file;
 }
 
@@ -38,7 +41,7 @@ async function scrub(count) {
     await nextFrame();
     for (let seek = 1, before = performance.now(); seek <= count; seek++) {
         // The golden ratio spreads the seeks over the trace, each far from the last.
-        scrubber.valueAsNumber = Math.floor(scrubber.max * (seek * 0.618034 % 1));
+        scrubber.valueAsNumber = Math.floor(scrubber.max * ((seek * 0.618034) % 1));
         scrubber.dispatchEvent(new Event("input"));
         await nextFrame();
         lengths.push(performance.now() - before);
@@ -56,7 +59,7 @@ async function measure(file, act) {
         await page.waitForSelector("body[aria-busy=false]", {state: "attached"});
         await drawn(page);
     });
-    const results = {opening, version: browser.version(), ...await act(page)};
+    const results = {opening, version: browser.version(), ...(await act(page))};
     await browser.close();
     return results;
 }
@@ -89,8 +92,20 @@ for (let round = 1; round <= rounds; round++) {
     runs.peer.push(await measure(peer, (page) => page.evaluate(() => ({parsing: self.parsing}))));
 }
 
-const median = (kind, key) => Math.round(quantile(runs[kind].flatMap((run) => run[key]), 0.5));
-const slow = (kind) => Math.round(quantile(runs[kind].flatMap((run) => run.frames), 0.95));
+const median = (kind, key) =>
+    Math.round(
+        quantile(
+            runs[kind].flatMap((run) => run[key]),
+            0.5,
+        ),
+    );
+const slow = (kind) =>
+    Math.round(
+        quantile(
+            runs[kind].flatMap((run) => run.frames),
+            0.95,
+        ),
+    );
 const [{steps, version}] = runs.large;
 console.log(`Chromium ${version}, headless, without a GPU; medians of ${rounds} rounds
 Trace:  ${steps} facts, ${megabytes(trace)}

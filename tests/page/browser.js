@@ -7,9 +7,11 @@ import {chromium} from "playwright-core";
 
 export function launchBrowser() {
     // tools/setup.sh has looked for the same names.
-    const executablePath = execFileSync("sh",
+    const executablePath = execFileSync(
+        "sh",
         ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"],
-        {encoding: "utf8"}).trim();
+        {encoding: "utf8"},
+    ).trim();
     return chromium.launch({
         executablePath,
         args: ["--disable-gpu", "--disable-quic"],
@@ -22,8 +24,9 @@ export const laptop = {width: 1366, height: 680};
 
 /** Waits until the page has drawn what was last asked of it. */
 export function drawn(page) {
-    return page.evaluate(() => new Promise(
-        (resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    return page.evaluate(
+        () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
 }
 
 export async function visit(page, file, fragment = "") {

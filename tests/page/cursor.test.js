@@ -74,7 +74,7 @@ test("the scrubber, a fact and a row of the diagram each move the cursor", async
     await tab.open(race);
     await tab.fill("#scrubber", "99");
     assert.equal(await stepNumber(), 100);
-    await tab.fill("#search", "\"takes over hero\"");
+    await tab.fill("#search", '"takes over hero"');
     await tab.click(".fact");
     assert.equal(await tab.text("#now"), "B takes over hero from A");
     await tab.press("ArrowRight");
@@ -118,8 +118,12 @@ test("playing fact by fact goes on until a key steps", async () => {
 });
 
 test("a copied link brings back the moment and the choices", async () => {
-    const look = async () =>
-        [await stepNumber(), await shown(), await tab.holdings(), await tab.texts(".fact")];
+    const look = async () => [
+        await stepNumber(),
+        await shown(),
+        await tab.holdings(),
+        await tab.texts(".fact"),
+    ];
     await tab.open(bounce);
     const opening = await look();
     await tab.click(".head[title=B]");
@@ -155,11 +159,16 @@ test("the tab key reaches every control, and each has a name", async () => {
         return all.length;
     });
     await tab.press(...Array(total + 10).fill("Tab"));
-    const missed = await tab.page.$$eval(controls, (all) => all
-        .filter((one) => one.checkVisibility())
-        .filter((one) => !one.matches(".reached") ||
-            !(one.ariaLabel ?? one.labels[0]?.textContent ?? one.textContent))
-        .map((one) => one.outerHTML));
+    const missed = await tab.page.$$eval(controls, (all) =>
+        all
+            .filter((one) => one.checkVisibility())
+            .filter(
+                (one) =>
+                    !one.matches(".reached") ||
+                    !(one.ariaLabel ?? one.labels[0]?.textContent ?? one.textContent),
+            )
+            .map((one) => one.outerHTML),
+    );
     assert.deepEqual(missed, []);
     await tab.open(bounce);
     await tab.press("?");

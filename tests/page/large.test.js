@@ -39,7 +39,7 @@ test("the document stays small wherever the cursor is", async () => {
         assert.match(sentence, new RegExp(`takes over walker${(step / 5) % 20} `));
         assert.equal(await tab.text(".fact[aria-selected=true] .sentence"), sentence);
         assert.equal(await tab.page.getAttribute(".row.current .label", "title"), sentence);
-        assert.ok(await tab.page.locator("*").count() < 1200);
+        assert.ok((await tab.page.locator("*").count()) < 1200);
     }
 });
 
@@ -49,6 +49,6 @@ test("the scroll bar reaches the last fact, and a search finds the rare one", as
     await drawn(tab.page);
     await tab.click(".fact:last-child");
     assert.equal(await tab.text("#now-step"), "step 250,000 of 250,000");
-    await tab.fill("#search", "\"walker7 to version 2345\"");
+    await tab.fill("#search", '"walker7 to version 2345"');
     assert.equal(await tab.text("#fact-count"), "1 of 250,000");
 });

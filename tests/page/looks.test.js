@@ -12,9 +12,13 @@ const tab = useTab();
 
 /** Runs in the page. */
 function overlappingLabels() {
-    const boxesOf = (selector) => [...document.querySelectorAll(selector)]
-        .filter((element) => element.checkVisibility())
-        .map((element) => ({...element.getBoundingClientRect().toJSON(), text: element.textContent}));
+    const boxesOf = (selector) =>
+        [...document.querySelectorAll(selector)]
+            .filter((element) => element.checkVisibility())
+            .map((element) => ({
+                ...element.getBoundingClientRect().toJSON(),
+                text: element.textContent,
+            }));
     const groups = [
         document.all.map.labels,
         boxesOf(".row .label, .row .time"),
@@ -23,11 +27,21 @@ function overlappingLabels() {
     ];
     const share = (one, other, start, size) =>
         Math.min(one[start] + one[size], other[start] + other[size]) -
-        Math.max(one[start], other[start]) > 0.5;
-    return groups.flatMap((boxes) => boxes.length === 0 ? ["a view is empty"]
-        : boxes.flatMap((one, index) => boxes.slice(0, index)
-            .filter((other) => share(one, other, "x", "width") && share(one, other, "y", "height"))
-            .map((other) => `${one.text} / ${other.text}`)));
+            Math.max(one[start], other[start]) >
+        0.5;
+    return groups.flatMap((boxes) =>
+        boxes.length === 0
+            ? ["a view is empty"]
+            : boxes.flatMap((one, index) =>
+                  boxes
+                      .slice(0, index)
+                      .filter(
+                          (other) =>
+                              share(one, other, "x", "width") && share(one, other, "y", "height"),
+                      )
+                      .map((other) => `${one.text} / ${other.text}`),
+              ),
+    );
 }
 
 test("no label overlaps another, in the examples, on nine cells or in the findings", async () => {
@@ -46,14 +60,21 @@ test("no label overlaps another, in the examples, on nine cells or in the findin
 
 test("it fits a laptop's screen whole, and a phone's width", async () => {
     await tab.open(render(lostBounce, "html"));
-    const size = () => tab.page.$eval("html",
-        ({scrollWidth, scrollHeight, clientWidth}) => ({scrollWidth, scrollHeight, clientWidth}));
-    assert.deepEqual(await size(),
-        {scrollWidth: laptop.width, scrollHeight: laptop.height, clientWidth: laptop.width});
+    const size = () =>
+        tab.page.$eval("html", ({scrollWidth, scrollHeight, clientWidth}) => ({
+            scrollWidth,
+            scrollHeight,
+            clientWidth,
+        }));
+    assert.deepEqual(await size(), {
+        scrollWidth: laptop.width,
+        scrollHeight: laptop.height,
+        clientWidth: laptop.width,
+    });
     const width = () => tab.page.$eval("#sequence", (box) => box.clientWidth);
-    assert.ok(await width() < laptop.width / 2);
+    assert.ok((await width()) < laptop.width / 2);
     await tab.click("#sequence-panel .enlarge");
-    assert.ok(await width() > laptop.width * 0.9);
+    assert.ok((await width()) > laptop.width * 0.9);
     await tab.click("#sequence-panel .enlarge");
 
     await tab.page.setViewportSize({width: 420, height: 800});
@@ -66,15 +87,21 @@ test("it fits a laptop's screen whole, and a phone's width", async () => {
 /** Runs in the page: WCAG's contrast of each colour that text has, against each background. */
 function contrasts() {
     const style = getComputedStyle(document.body);
-    const luminance = (name) => style.getPropertyValue(`--${name}`).match(/\w\w/g)
-        .map((digits) => Number.parseInt(digits, 16) / 255)
-        .map((level) => level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4)
-        .reduce((sum, level, index) => sum + level * [0.2126, 0.7152, 0.0722][index], 0.05);
+    const luminance = (name) =>
+        style
+            .getPropertyValue(`--${name}`)
+            .match(/\w\w/g)
+            .map((digits) => Number.parseInt(digits, 16) / 255)
+            .map((level) => (level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4))
+            .reduce((sum, level, index) => sum + level * [0.2126, 0.7152, 0.0722][index], 0.05);
     const inks = ["ink", "faint", "accent", "real", "ghost", "buffer", "fault", "violation"];
     return {
         isDark: luminance("panel") < luminance("ink"),
-        weak: inks.filter((ink) => ["panel", "sunken"].some((ground) =>
-            Math.abs(Math.log(luminance(ink) / luminance(ground))) < Math.log(4.5))),
+        weak: inks.filter((ink) =>
+            ["panel", "sunken"].some(
+                (ground) => Math.abs(Math.log(luminance(ink) / luminance(ground))) < Math.log(4.5),
+            ),
+        ),
     };
 }
 

@@ -5,7 +5,15 @@ import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {before, test} from "node:test";
 
-import {freshFile, ghostsim, render, root, scenarioFile, scenariosIn, traceFile} from "./program.js";
+import {
+    freshFile,
+    ghostsim,
+    render,
+    root,
+    scenarioFile,
+    scenariosIn,
+    traceFile,
+} from "./program.js";
 import {hostileNames, nineCells, printed, relay, storyNamed} from "./stories.js";
 import {useTab} from "./tab.js";
 
@@ -20,16 +28,26 @@ before(async () => {
 const source = (input, ...flags) => readFileSync(render(input, "mmd", ...flags), "utf8");
 
 /** The kind of diagram, or the parser's complaint. */
-const parse = (text) => tab.page.evaluate((diagram) => self.mermaid.parse(diagram)
-    .then(({diagramType}) => diagramType, ({message}) => message), text);
+const parse = (text) =>
+    tab.page.evaluate(
+        (diagram) =>
+            self.mermaid.parse(diagram).then(
+                ({diagramType}) => diagramType,
+                ({message}) => message,
+            ),
+        text,
+    );
 
 /** The words of the drawing. Spaces are left out, since lines break at them. */
-const drawnWords = (text) => tab.page.evaluate(async (diagram) => {
-    const drawing = new DOMParser().parseFromString(
-        (await self.mermaid.render("drawing", diagram)).svg, "text/html");
-    drawing.querySelectorAll("style").forEach((style) => style.remove());
-    return drawing.body.textContent.replace(/\s/g, "");
-}, text);
+const drawnWords = (text) =>
+    tab.page.evaluate(async (diagram) => {
+        const drawing = new DOMParser().parseFromString(
+            (await self.mermaid.render("drawing", diagram)).svg,
+            "text/html",
+        );
+        drawing.querySelectorAll("style").forEach((style) => style.remove());
+        return drawing.body.textContent.replace(/\s/g, "");
+    }, text);
 
 const kinds = {sequence: /^sequence$/, states: /^(stateDiagram|flowchart(-v2)?)$/};
 
@@ -38,10 +56,18 @@ test("the parser refuses a broken diagram", async () => {
 });
 
 test("the parser accepts both views of the examples, nine cells and every finding", async () => {
-    const inputs = [...scenariosIn("library/basics"), scenarioFile(nineCells), ...scenariosIn("findings")];
+    const inputs = [
+        ...scenariosIn("library/basics"),
+        scenarioFile(nineCells),
+        ...scenariosIn("findings"),
+    ];
     for (const input of inputs) {
         for (const view of views) {
-            assert.match(await parse(source(input, "--view", view)), kinds[view], `${view} of ${input}`);
+            assert.match(
+                await parse(source(input, "--view", view)),
+                kinds[view],
+                `${view} of ${input}`,
+            );
         }
     }
 });
@@ -69,6 +95,5 @@ test("a trace too large for Mermaid is cut to fit, and names the filters", async
     assert.ok(text.length > 30_000 && text.length <= 50_000, `${text.length} characters`);
     const words = await drawnWords(text);
     assert.match(words, /--(entity|from).*walker0#long/);
-    assert.match(await drawnWords(text + "    n0->>n1: x\n".repeat(1500)),
-        /Maximumtextsize/);
+    assert.match(await drawnWords(text + "    n0->>n1: x\n".repeat(1500)), /Maximumtextsize/);
 });

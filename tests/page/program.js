@@ -19,8 +19,10 @@ export function freshFile(extension) {
 }
 
 export function ghostsim(...words) {
-    const result = spawnSync(process.env.GHOSTSIM ?? join(root, "build/release/ghostsim"), words,
-        {encoding: "utf8", maxBuffer: 1 << 28});
+    const result = spawnSync(process.env.GHOSTSIM ?? join(root, "build/release/ghostsim"), words, {
+        encoding: "utf8",
+        maxBuffer: 1 << 28,
+    });
     if (result.error) {
         throw result.error;
     }
@@ -41,7 +43,8 @@ export function scenario(name) {
 }
 
 export function scenariosIn(folder) {
-    return readdirSync(join(root, "scenarios", folder)).filter((name) => name.endsWith(".json"))
+    return readdirSync(join(root, "scenarios", folder))
+        .filter((name) => name.endsWith(".json"))
         .map((name) => join(root, "scenarios", folder, name));
 }
 

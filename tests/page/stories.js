@@ -17,8 +17,18 @@ export const nineCells = {
 };
 
 export const hostileNames = [
-    "say \"hi\" it's", "back\\slash\\N", "</script><b>", "<!--<script>", "a#b;c&amp;d", "two\nlines",
-    "英雄", "end", "{{data}} $& `x`", "<img src=x>", "%%{init}%%", "a:b->>c",
+    'say "hi" it\'s',
+    "back\\slash\\N",
+    "</script><b>",
+    "<!--<script>",
+    "a#b;c&amp;d",
+    "two\nlines",
+    "英雄",
+    "end",
+    "{{data}} $& `x`",
+    "<img src=x>",
+    "%%{init}%%",
+    "a:b->>c",
 ];
 
 /** As ghostsim shows a name. */

@@ -53,9 +53,15 @@ export function useTab() {
         map: () => tab.page.$eval("#map", ({labels, discs}) => ({labels, discs})),
         mapWords: async () => (await tab.map()).labels.map(({text}) => text),
         /** The inspector's phrases, by their heading. */
-        holdings: () => tab.page.$$eval("#holdings .group", (groups) => Object.fromEntries(
-            groups.map(({children: [heading, list]}) =>
-                [heading.textContent, [...list.children].map((item) => item.textContent)]))),
+        holdings: () =>
+            tab.page.$$eval("#holdings .group", (groups) =>
+                Object.fromEntries(
+                    groups.map(({children: [heading, list]}) => [
+                        heading.textContent,
+                        [...list.children].map((item) => item.textContent),
+                    ]),
+                ),
+            ),
         takeComplaints: () => complaints.splice(0),
     };
     before(async () => {

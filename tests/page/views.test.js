@@ -22,8 +22,11 @@ test("the inspector shows an entity's copies and buffers, and what a step change
     const holdings = await tab.holdings();
     assert.deepEqual(holdings.B, ["real", "version 3", "haunt on C", "haunt on A"]);
     assert.deepEqual(holdings.C, [
-        "ghost, follows A", "version 0", "stored: ghostSetReal from B",
-        "stored: ghostHistoryEvent from B", "stored: ghostedDataUpdate from B",
+        "ghost, follows A",
+        "version 0",
+        "stored: ghostSetReal from B",
+        "stored: ghostHistoryEvent from B",
+        "stored: ghostedDataUpdate from B",
     ]);
     assert.ok(holdings["in flight"].includes("ghostSetNextReal from A to C"));
 
@@ -51,14 +54,32 @@ test("a click on the map inspects the node or the entity there, at any zoom", as
 });
 
 test("arrows slant, so the one that is overtaken crosses the other", async () => {
-    const message = (node, event, id, t) => ({t, node, event, id, message: "m", to: "B", from: "A"});
-    await tab.open(render(traceFile([
-        message("A", "send", 1, 1), message("A", "send", 2, 2), message("A", "packet.drop", 1, 2),
-        message("B", "receive", 2, 3), message("A", "packet.resend", 1, 4),
-        message("B", "receive", 1, 5), message("A", "send", 3, 6),
-    ]), "html"));
-    const [slow, fast] = await tab.page.$$eval(".arrow.whole",
-        (arrows) => arrows.map((arrow) => arrow.getBoundingClientRect().toJSON()));
+    const message = (node, event, id, t) => ({
+        t,
+        node,
+        event,
+        id,
+        message: "m",
+        to: "B",
+        from: "A",
+    });
+    await tab.open(
+        render(
+            traceFile([
+                message("A", "send", 1, 1),
+                message("A", "send", 2, 2),
+                message("A", "packet.drop", 1, 2),
+                message("B", "receive", 2, 3),
+                message("A", "packet.resend", 1, 4),
+                message("B", "receive", 1, 5),
+                message("A", "send", 3, 6),
+            ]),
+            "html",
+        ),
+    );
+    const [slow, fast] = await tab.page.$$eval(".arrow.whole", (arrows) =>
+        arrows.map((arrow) => arrow.getBoundingClientRect().toJSON()),
+    );
     assert.ok(slow.top < fast.top && fast.top < fast.bottom && fast.bottom < slow.bottom);
     assert.equal(await count(".arrow.dropped"), 1);
     assert.equal(await count(".note.is-resend"), 1);
@@ -68,14 +89,26 @@ test("arrows slant, so the one that is overtaken crosses the other", async () =>
 
 test("lifelines are shaded by role, and show buffers and held links", async () => {
     await tab.open(race, "#t=0.6");
-    const lifelinesOf = (selector) => tab.page.$$eval(selector, (shapes) => [...new Set(
-        shapes.map((shape) => {
-            const {x, top, bottom} = shape.getBoundingClientRect();
-            const now = document.querySelector(".now-line").getBoundingClientRect().top;
-            const [head] = document.elementsFromPoint(x, document.all["lifeline-heads"]
-                .getBoundingClientRect().top + 9).filter((found) => found.matches(".head"));
-            return top <= now && now < bottom ? head.title : "";
-        }))].filter(Boolean).sort());
+    const lifelinesOf = (selector) =>
+        tab.page.$$eval(selector, (shapes) =>
+            [
+                ...new Set(
+                    shapes.map((shape) => {
+                        const {x, top, bottom} = shape.getBoundingClientRect();
+                        const now = document.querySelector(".now-line").getBoundingClientRect().top;
+                        const [head] = document
+                            .elementsFromPoint(
+                                x,
+                                document.all["lifeline-heads"].getBoundingClientRect().top + 9,
+                            )
+                            .filter((found) => found.matches(".head"));
+                        return top <= now && now < bottom ? head.title : "";
+                    }),
+                ),
+            ]
+                .filter(Boolean)
+                .sort(),
+        );
     assert.deepEqual(await lifelinesOf("rect.real"), ["B"]);
     assert.deepEqual(await lifelinesOf("rect.ghost"), ["A", "C"]);
     assert.deepEqual(await lifelinesOf("rect.stored"), ["C"]);
@@ -107,24 +140,50 @@ test("a crowd opens on one entity, with all nine cells on the map", async () => 
 
 test("another program's log opens, with its own clocks and no geometry", async () => {
     const hero = (t, node, event, more) => ({t, node, event, entity: "hero", ...more});
-    await tab.open(render(traceFile([
-        hero(5000, "A", "real.gain", {cause: "create"}),
-        hero(9000, "A", "receive", {id: 1, message: "Takeover", from: "B"}),
-        hero(9100, "A", "real.lose", {cause: "offload"}),
-        hero(20100, "B", "real.gain", {cause: "offload"}),
-        hero(20200, "B", "send", {id: 1, message: "Takeover", to: "A"}),
-    ], {}), "html"), "#step=3");
+    await tab.open(
+        render(
+            traceFile(
+                [
+                    hero(5000, "A", "real.gain", {cause: "create"}),
+                    hero(9000, "A", "receive", {id: 1, message: "Takeover", from: "B"}),
+                    hero(9100, "A", "real.lose", {cause: "offload"}),
+                    hero(20100, "B", "real.gain", {cause: "offload"}),
+                    hero(20200, "B", "send", {id: 1, message: "Takeover", to: "A"}),
+                ],
+                {},
+            ),
+            "html",
+        ),
+        "#step=3",
+    );
     assert.equal(await tab.text("#now"), "B sends Takeover for hero to A");
     assert.match(await tab.text("#caption"), /own clock/);
     assert.equal(await tab.page.isVisible("#no-geometry"), true);
     assert.equal(await tab.page.isDisabled("#speed"), true);
-    assert.deepEqual((await tab.mapWords()).filter((words) => words.startsWith("hero")),
-        ["hero: real on A", "hero: real on B"]);
+    assert.deepEqual(
+        (await tab.mapWords()).filter((words) => words.startsWith("hero")),
+        ["hero: real on A", "hero: real on B"],
+    );
 
-    await tab.open(render(traceFile([
-        {t: 0, node: "B", event: "cell.add", space: "world"},
-        {t: 1000, node: "B", event: "cell.remove", space: "world", awaiting: ["A", "C"]},
-    ], {}), "html"), "#step=2");
+    await tab.open(
+        render(
+            traceFile(
+                [
+                    {t: 0, node: "B", event: "cell.add", space: "world"},
+                    {
+                        t: 1000,
+                        node: "B",
+                        event: "cell.remove",
+                        space: "world",
+                        awaiting: ["A", "C"],
+                    },
+                ],
+                {},
+            ),
+            "html",
+        ),
+        "#step=2",
+    );
     assert.deepEqual(await tab.holdings(), {itself: ["cell in world, removed, awaiting A, C"]});
 
     await tab.open(render(traceFile([{t: 0, event: "rest"}], {}), "html"));
@@ -135,8 +194,10 @@ test("another program's log opens, with its own clocks and no geometry", async (
 test("names stay text everywhere", async () => {
     for (const name of hostileNames) {
         const shown = printed(name);
-        await tab.open(render(traceFile(storyNamed(name), {clock: "global", title: name}), "html"),
-            `#${new URLSearchParams({show: "all", node: shown})}`);
+        await tab.open(
+            render(traceFile(storyNamed(name), {clock: "global", title: name}), "html"),
+            `#${new URLSearchParams({show: "all", node: shown})}`,
+        );
         assert.equal(await tab.page.title(), `${shown} · ghostsim`);
         for (const selector of ["h1", "#violation-message", "#holdings .name", ".message"]) {
             assert.equal(await tab.text(selector), shown, selector);
@@ -152,10 +213,16 @@ test("the page's policy stops any request, and any script but its own", async ()
     const outcome = await tab.page.evaluate(async () => {
         const script = Object.assign(document.createElement("script"), {text: "self.ran = true"});
         document.body.append(script);
-        const fetched = await fetch("data:,x").then(() => true, () => false);
+        const fetched = await fetch("data:,x").then(
+            () => true,
+            () => false,
+        );
         return {ran: self.ran === true, fetched};
     });
     assert.deepEqual(outcome, {ran: false, fetched: false});
     const complaints = tab.takeComplaints();
-    assert.ok(complaints.some((complaint) => complaint.includes("default-src 'none'")), complaints);
+    assert.ok(
+        complaints.some((complaint) => complaint.includes("default-src 'none'")),
+        complaints,
+    );
 });

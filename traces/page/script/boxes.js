@@ -46,8 +46,12 @@ export function nearestIn({x, y, width, height}, point) {
  * @param {Box} other
  */
 export function overlaps(one, other) {
-    return one.x < other.x + other.width && other.x < one.x + one.width &&
-        one.y < other.y + other.height && other.y < one.y + one.height;
+    return (
+        one.x < other.x + other.width &&
+        other.x < one.x + one.width &&
+        one.y < other.y + other.height &&
+        other.y < one.y + one.height
+    );
 }
 
 /**
@@ -55,8 +59,12 @@ export function overlaps(one, other) {
  * @param {Box} inner
  */
 export function encloses(outer, inner) {
-    return inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width &&
-        inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
+    return (
+        inner.x >= outer.x &&
+        inner.x + inner.width <= outer.x + outer.width &&
+        inner.y >= outer.y &&
+        inner.y + inner.height <= outer.y + outer.height
+    );
 }
 
 /**
@@ -67,12 +75,14 @@ export function encloses(outer, inner) {
  * @returns {Box[]}
  */
 export function tiles(box, count, aspect) {
-    const ideal = Math.sqrt(count * box.width / box.height / aspect);
+    const ideal = Math.sqrt((count * box.width) / box.height / aspect);
     const rows = Math.ceil(count / Math.max(1, Math.min(count, Math.round(ideal))));
     const columns = Math.ceil(count / rows);
     const [width, height] = [box.width / columns, box.height / rows];
     return Array.from({length: count}, (_, index) => ({
-        x: box.x + (index % columns) * width, y: box.y + Math.floor(index / columns) * height,
-        width, height,
+        x: box.x + (index % columns) * width,
+        y: box.y + Math.floor(index / columns) * height,
+        width,
+        height,
     }));
 }

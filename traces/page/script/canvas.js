@@ -1,8 +1,18 @@
 // A canvas that is sharp, and has the style sheet's colours.
 
-const colourNames = /** @type {const} */ (
-    ["panel", "sunken", "ink", "faint", "rule", "accent", "real", "ghost", "buffer", "fault",
-        "violation"]);
+const colourNames = /** @type {const} */ ([
+    "panel",
+    "sunken",
+    "ink",
+    "faint",
+    "rule",
+    "accent",
+    "real",
+    "ghost",
+    "buffer",
+    "fault",
+    "violation",
+]);
 
 /**
  * @typedef {Record<(typeof colourNames)[number], string>} Colours
@@ -23,6 +33,7 @@ export function freshSheet(canvas) {
     pen.scale(devicePixelRatio, devicePixelRatio);
     const style = getComputedStyle(canvas);
     const colours = /** @type {Colours} */ (
-        Object.fromEntries(colourNames.map((name) => [name, style.getPropertyValue(`--${name}`)])));
+        Object.fromEntries(colourNames.map((name) => [name, style.getPropertyValue(`--${name}`)]))
+    );
     return {pen, width, height, colours, family: style.fontFamily};
 }

@@ -22,9 +22,10 @@ export class Cursor {
         /** Whose roles shade the lifelines: the entity that was last chosen. */
         this.entity = data.opening.entity;
         /** @type {Subject} */
-        this.subject = this.entity === none
-            ? {kind: "node", id: data.nodes.length > 0 ? 0 : none}
-            : {kind: "entity", id: this.entity};
+        this.subject =
+            this.entity === none
+                ? {kind: "node", id: data.nodes.length > 0 ? 0 : none}
+                : {kind: "entity", id: this.entity};
         this.hasCause = data.steps.isCause.includes(1);
         this.shown = data.opening.show;
         this.query = "";
@@ -53,8 +54,14 @@ export class Cursor {
      */
     stepToNotable(direction) {
         const {marks, steps} = this.data;
-        this.seek(neighbour(this.scope, this.step, direction,
-            (step) => !["minor", "send", "receive"].includes(marks[steps.mark[step]])));
+        this.seek(
+            neighbour(
+                this.scope,
+                this.step,
+                direction,
+                (step) => !["minor", "send", "receive"].includes(marks[steps.mark[step]]),
+            ),
+        );
     }
 
     /** Goes round, if there are several. */
@@ -97,15 +104,18 @@ export class Cursor {
         const {steps, marks} = this.data;
         const {kind, id} = this.subject;
         /** @param {number} step */
-        const isAboutSubject = (step) => kind === "entity"
-            ? steps.entity[step] === id || ["crash", "cut"].includes(marks[steps.mark[step]])
-            : steps.node[step] === id || steps.peer[step] === id;
+        const isAboutSubject = (step) =>
+            kind === "entity"
+                ? steps.entity[step] === id || ["crash", "cut"].includes(marks[steps.mark[step]])
+                : steps.node[step] === id || steps.peer[step] === id;
         const isShown = {
             cause: (/** @type {number} */ step) => steps.isCause[step] === 1,
             subject: isAboutSubject,
             all: () => true,
         }[this.shown];
-        return indicesWhere(this.count,
-            (step) => isShown(step) || marks[steps.mark[step]] === "violation");
+        return indicesWhere(
+            this.count,
+            (step) => isShown(step) || marks[steps.mark[step]] === "violation",
+        );
     }
 }

@@ -79,7 +79,8 @@ export function parseData(json) {
     const data = JSON.parse(json);
     for (const [name, {rows, columns}] of Object.entries(data.tables)) {
         data[name] = Object.fromEntries(
-            Object.entries(columns).map(([key, text]) => [key, decodeColumn(text, rows)]));
+            Object.entries(columns).map(([key, text]) => [key, decodeColumn(text, rows)]),
+        );
     }
     delete data.tables;
     return data;

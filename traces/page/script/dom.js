@@ -36,8 +36,11 @@ export function svg(tag, attributes, ...children) {
 
 /** @param {string} name A symbol of page.html. */
 export function icon(name) {
-    return svg("svg", {"class": `icon ${name}`, "aria-hidden": "true"},
-        svg("use", {href: `#icon-${name}`}));
+    return svg(
+        "svg",
+        {class: `icon ${name}`, "aria-hidden": "true"},
+        svg("use", {href: `#icon-${name}`}),
+    );
 }
 
 /**

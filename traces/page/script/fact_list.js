@@ -30,7 +30,8 @@ export class FactList {
             }
         });
         this.rows.addEventListener("click", (event) =>
-            cursor.seek(this.listed[Math.floor(this.scroller.heightOf(event) / factHeight)]));
+            cursor.seek(this.listed[Math.floor(this.scroller.heightOf(event) / factHeight)]),
+        );
     }
 
     /** @param {1 | -1} direction */
@@ -50,14 +51,16 @@ export class FactList {
         if (this.field.value !== query) {
             this.field.value = query;
         }
-        part("fact-count", HTMLElement).textContent = this.listed === scope
-            ? formatCount(scope.length)
-            : `${formatCount(this.listed.length)} of ${formatCount(scope.length)}`;
+        part("fact-count", HTMLElement).textContent =
+            this.listed === scope
+                ? formatCount(scope.length)
+                : `${formatCount(this.listed.length)} of ${formatCount(scope.length)}`;
         const empty = part("no-facts", HTMLElement);
         empty.hidden = this.listed.length > 0;
-        empty.textContent = this.cursor.shown === "all"
-            ? "No fact matches."
-            : "None of these facts matches. “Everything” has more.";
+        empty.textContent =
+            this.cursor.shown === "all"
+                ? "No fact matches."
+                : "None of these facts matches. “Everything” has more.";
     }
 
     draw() {
@@ -78,7 +81,8 @@ export class FactList {
         const pattern = terms.length > 0 ? patternOf(terms) : undefined;
         const visible = Array.from(this.listed.subarray(first, end));
         this.rows.replaceChildren(
-            ...visible.map((step, offset) => this.row(step, first + offset, pattern)));
+            ...visible.map((step, offset) => this.row(step, first + offset, pattern)),
+        );
         if (visible.includes(this.cursor.step)) {
             this.list.setAttribute("aria-activedescendant", `fact-${this.cursor.step}`);
         } else {
@@ -95,20 +99,24 @@ export class FactList {
         const {steps, texts, marks} = this.cursor.data;
         const sentence = texts[steps.sentence[step]];
         const mark = marks[steps.mark[step]];
-        const pieces = (pattern ? sentence.split(pattern) : [sentence])
-            .map((piece, place) => place % 2 === 1 ? html("mark", {}, piece) : piece);
-        const row = html("div",
+        const pieces = (pattern ? sentence.split(pattern) : [sentence]).map((piece, place) =>
+            place % 2 === 1 ? html("mark", {}, piece) : piece,
+        );
+        const row = html(
+            "div",
             {
-                "id": `fact-${step}`,
-                "class": `fact is-${mark}${step > this.cursor.step ? " future" : ""}`,
-                "role": "option",
+                id: `fact-${step}`,
+                class: `fact is-${mark}${step > this.cursor.step ? " future" : ""}`,
+                role: "option",
                 "aria-selected": String(step === this.cursor.step),
                 "aria-posinset": index + 1,
                 "aria-setsize": this.listed.length,
-                "title": sentence,
+                title: sentence,
             },
-            html("span", {class: "time"}, formatTime(steps.t[step])), icon(mark),
-            html("span", {class: "sentence"}, ...pieces));
+            html("span", {class: "time"}, formatTime(steps.t[step])),
+            icon(mark),
+            html("span", {class: "sentence"}, ...pieces),
+        );
         row.style.top = `${index * factHeight - this.scroller.top}px`;
         return row;
     }

@@ -36,7 +36,11 @@ export class Header {
     }
 
     draw() {
-        const {data: {violations, steps}, step, subject} = this.cursor;
+        const {
+            data: {violations, steps},
+            step,
+            subject,
+        } = this.cursor;
         for (const shown of shows) {
             part(`show-${shown}`, HTMLElement).ariaPressed = String(shown === this.cursor.shown);
         }

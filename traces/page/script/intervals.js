@@ -13,8 +13,10 @@ export class Intervals {
         this.latestEnd = new Int32Array(2 * this.leaves).fill(-1);
         this.latestEnd.set(ends, this.leaves);
         for (let branch = this.leaves - 1; branch > 0; branch--) {
-            this.latestEnd[branch] =
-                Math.max(this.latestEnd[2 * branch], this.latestEnd[2 * branch + 1]);
+            this.latestEnd[branch] = Math.max(
+                this.latestEnd[2 * branch],
+                this.latestEnd[2 * branch + 1],
+            );
         }
     }
 

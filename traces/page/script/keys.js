@@ -15,10 +15,12 @@ function isTaken({target, key}) {
         return false;
     }
     const isVertical = key === "ArrowUp" || key === "ArrowDown";
-    return target.closest("dialog[open]") !== null ||
+    return (
+        target.closest("dialog[open]") !== null ||
         (target.matches("[type=search]") && !isVertical) ||
         (target.matches("select") && key !== "ArrowLeft" && key !== "ArrowRight") ||
-        (target.matches("button, [type=checkbox]") && key === " ");
+        (target.matches("button, [type=checkbox]") && key === " ")
+    );
 }
 
 /**
@@ -33,17 +35,17 @@ export function listenToKeys(cursor, player, facts) {
         event.shiftKey ? cursor.stepToNotable(direction) : cursor.stepOnce(direction);
     /** @type {Record<string, (event: KeyboardEvent) => void>} */
     const actions = {
-        "arrowleft": stepping(-1),
-        "arrowright": stepping(1),
-        "arrowup": () => facts.stepToMatch(-1),
-        "arrowdown": () => facts.stepToMatch(1),
-        "home": () => cursor.seek(cursor.scope[0]),
-        "end": () => cursor.seek(cursor.scope.at(-1)),
+        arrowleft: stepping(-1),
+        arrowright: stepping(1),
+        arrowup: () => facts.stepToMatch(-1),
+        arrowdown: () => facts.stepToMatch(1),
+        home: () => cursor.seek(cursor.scope[0]),
+        end: () => cursor.seek(cursor.scope.at(-1)),
         " ": () => player.toggle(),
-        "v": () => cursor.stepToViolation(),
-        "c": () => cursor.show("cause"),
-        "o": () => cursor.show("subject"),
-        "e": () => cursor.show("all"),
+        v: () => cursor.stepToViolation(),
+        c: () => cursor.show("cause"),
+        o: () => cursor.show("subject"),
+        e: () => cursor.show("all"),
         "/": () => facts.field.select(),
         "?": () => part("help", HTMLDialogElement).showModal(),
     };

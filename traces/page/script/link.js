@@ -26,7 +26,10 @@ function fragmentOf(cursor) {
 function followFragment(cursor) {
     const fields = new URLSearchParams(location.hash.slice(1));
     const {entities, nodes, steps} = cursor.data;
-    for (const [kind, names] of /** @type {const} */ ([["entity", entities], ["node", nodes]])) {
+    for (const [kind, names] of /** @type {const} */ ([
+        ["entity", entities],
+        ["node", nodes],
+    ])) {
         const id = names.findIndex((name) => name === fields.get(kind));
         if (id >= 0) {
             cursor.choose({kind, id});

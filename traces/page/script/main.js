@@ -31,8 +31,13 @@ function openPage() {
     const link = new Link(cursor);
     const facts = new FactList(cursor);
     const views = [
-        new Header(cursor, link), new Timeline(cursor), new MapView(cursor, world),
-        new SequenceView(cursor, world), facts, new Inspector(cursor, world), link,
+        new Header(cursor, link),
+        new Timeline(cursor),
+        new MapView(cursor, world),
+        new SequenceView(cursor, world),
+        facts,
+        new Inspector(cursor, world),
+        link,
     ];
     listenToKeys(cursor, new Player(cursor), facts);
     manageAppearance(redraw);

@@ -23,10 +23,12 @@ const figureOrder = ["real", "missing", "ghost"];
 function clearSpot(wanted, box, figures) {
     for (let turn = 0; turn < 60; turn++) {
         const reach = figureGap * Math.ceil(turn / 8);
-        const angle = turn * Math.PI / 4;
+        const angle = (turn * Math.PI) / 4;
         const spot = {x: wanted.x + reach * Math.sin(angle), y: wanted.y - reach * Math.cos(angle)};
-        if ((turn === 0 || encloses(box, boxAround(spot, 0))) &&
-            figures.every(({x, y}) => Math.hypot(x - spot.x, y - spot.y) >= figureGap - 1)) {
+        if (
+            (turn === 0 || encloses(box, boxAround(spot, 0))) &&
+            figures.every(({x, y}) => Math.hypot(x - spot.x, y - spot.y) >= figureGap - 1)
+        ) {
             return spot;
         }
     }
@@ -43,9 +45,13 @@ function clearSpot(wanted, box, figures) {
 export function placeFigures({fields, homes, stage}, spans, places, favourite) {
     const placeOf = new Map(places.map((place) => [place.entity, place]));
     const homesOf = Map.groupBy(homes, ({node}) => node);
-    const copies = spans.filter(({kind}) => figureOrder.includes(kind)).sort((left, right) =>
-        Number(right.entity === favourite) - Number(left.entity === favourite) ||
-        figureOrder.indexOf(left.kind) - figureOrder.indexOf(right.kind));
+    const copies = spans
+        .filter(({kind}) => figureOrder.includes(kind))
+        .sort(
+            (left, right) =>
+                Number(right.entity === favourite) - Number(left.entity === favourite) ||
+                figureOrder.indexOf(left.kind) - figureOrder.indexOf(right.kind),
+        );
     /** @type {Figure[]} */
     const figures = [];
     for (const span of copies) {
@@ -64,7 +70,7 @@ export function placeFigures({fields, homes, stage}, spans, places, favourite) {
             wanted = nearestIn(room, at ?? {x, y: y + room.height / 4});
         }
         if (wanted) {
-            figures.push({...isSpread ? clearSpot(wanted, room, figures) : wanted, span});
+            figures.push({...(isSpread ? clearSpot(wanted, room, figures) : wanted), span});
         }
     }
     return figures;

@@ -36,7 +36,10 @@ export class MapGround {
         const {areas, places, spans, kinds} = data;
         areas.space.forEach((space, row) => {
             const [x, z] = [areas.x0[row], areas.z0[row]];
-            this.extents.set(space, this.extents.get(space) ?? {x0: x, z0: z, x1: x + 1, z1: z + 1});
+            this.extents.set(
+                space,
+                this.extents.get(space) ?? {x0: x, z0: z, x1: x + 1, z1: z + 1},
+            );
             this.extend(space, x, z);
             this.extend(space, areas.x1[row], areas.z1[row]);
         });
@@ -44,11 +47,14 @@ export class MapGround {
 
         const hosting = kinds.map((kind) => ["real", "ghost", "cell"].includes(kind));
         /** Without geometry, each of these gets a plain box. */
-        this.hosts = [...new Set(spans.node.filter((_, row) => hosting[spans.kind[row]]))]
-            .sort((left, right) => data.nodes[left].localeCompare(data.nodes[right], "en", {numeric: true}));
+        this.hosts = [...new Set(spans.node.filter((_, row) => hosting[spans.kind[row]]))].sort(
+            (left, right) =>
+                data.nodes[left].localeCompare(data.nodes[right], "en", {numeric: true}),
+        );
         const {node, peer} = data.steps;
         /** Those that take part at all. */
-        this.actors = [...new Set([...new Set(node), ...new Set(peer)])].filter((id) => id !== none)
+        this.actors = [...new Set([...new Set(node), ...new Set(peer)])]
+            .filter((id) => id !== none)
             .sort((left, right) => left - right);
         this.settled = new Set(this.extents.size > 0 ? areas.node : this.hosts);
     }
@@ -80,26 +86,43 @@ export class MapGround {
         const chipRows = Math.max(1, Math.min(chipRowsMost, Math.ceil(outsiders / perRow)));
         const stage = {x: 0, y: 0, width, height: Math.max(1, height - chipRows * chipPitch.y - 6)};
         const view = {
-            x: camera.x, y: camera.y, width: width * camera.zoom, height: stage.height * camera.zoom,
+            x: camera.x,
+            y: camera.y,
+            width: width * camera.zoom,
+            height: stage.height * camera.zoom,
         };
         const fields = this.fieldsIn(grown(view, -4));
         const cells = this.extents.size > 0 ? this.cellsAt(step, fields) : this.plainCells(view);
 
         const housed = new Set(cells.map(({node}) => node));
-        const busy = new Set(spans.filter(({kind}) => ["real", "ghost", "flight"].includes(kind))
-            .flatMap(({node, peer}) => [node, peer]));
+        const busy = new Set(
+            spans
+                .filter(({kind}) => ["real", "ghost", "flight"].includes(kind))
+                .flatMap(({node, peer}) => [node, peer]),
+        );
         const homeless = this.actors.filter((node) => !housed.has(node));
-        const chosen = new Set(homeless
-            .toSorted((left, right) => Number(busy.has(right)) - Number(busy.has(left)))
-            .slice(0, perRow * chipRows));
+        const chosen = new Set(
+            homeless
+                .toSorted((left, right) => Number(busy.has(right)) - Number(busy.has(left)))
+                .slice(0, perRow * chipRows),
+        );
         const shelf = homeless.filter((node) => chosen.has(node));
         const columns = Math.ceil(shelf.length / chipRows);
         const chips = shelf.map((node, index) => ({
-            node, space: none, margin: 0, isChip: true,
-            box: boxAround({
-                x: width / 2 + (index % columns - (columns - 1) / 2) * (width - 12) / columns,
-                y: stage.height + 2 + (Math.floor(index / columns) + 0.5) * chipPitch.y,
-            }, chipPitch.x - 6, chipPitch.y - 5),
+            node,
+            space: none,
+            margin: 0,
+            isChip: true,
+            box: boxAround(
+                {
+                    x:
+                        width / 2 +
+                        (((index % columns) - (columns - 1) / 2) * (width - 12)) / columns,
+                    y: stage.height + 2 + (Math.floor(index / columns) + 0.5) * chipPitch.y,
+                },
+                chipPitch.x - 6,
+                chipPitch.y - 5,
+            ),
         }));
         return {stage, fields, homes: [...cells, ...chips]};
     }
@@ -111,17 +134,27 @@ export class MapGround {
     fieldsIn(view) {
         const extents = [...this.extents];
         const aspect = extents.reduce(
-            (sum, [, {x0, z0, x1, z1}]) => sum + (x1 - x0) / (z1 - z0) / extents.length, 0);
+            (sum, [, {x0, z0, x1, z1}]) => sum + (x1 - x0) / (z1 - z0) / extents.length,
+            0,
+        );
         const titleHeight = extents.length > 1 ? 14 : 0;
-        return new Map(tiles(view, extents.length, aspect).map((tile, index) => {
-            const [space, {x0, z0, x1, z1}] = extents[index];
-            const room = grown({...tile, y: tile.y + titleHeight, height: tile.height - titleHeight}, -6);
-            const scale = Math.min(room.width / (x1 - x0), room.height / (z1 - z0));
-            const box = boxAround(centreOf(room), (x1 - x0) * scale, (z1 - z0) * scale);
-            /** @type {Field["project"]} */
-            const project = (x, z) => ({x: box.x + (x - x0) * scale, y: box.y + (z1 - z) * scale});
-            return [space, {space, box, scale, project}];
-        }));
+        return new Map(
+            tiles(view, extents.length, aspect).map((tile, index) => {
+                const [space, {x0, z0, x1, z1}] = extents[index];
+                const room = grown(
+                    {...tile, y: tile.y + titleHeight, height: tile.height - titleHeight},
+                    -6,
+                );
+                const scale = Math.min(room.width / (x1 - x0), room.height / (z1 - z0));
+                const box = boxAround(centreOf(room), (x1 - x0) * scale, (z1 - z0) * scale);
+                /** @type {Field["project"]} */
+                const project = (x, z) => ({
+                    x: box.x + (x - x0) * scale,
+                    y: box.y + (z1 - z) * scale,
+                });
+                return [space, {space, box, scale, project}];
+            }),
+        );
     }
 
     /**
@@ -135,7 +168,10 @@ export class MapGround {
             const {project, scale} = /** @type {Field} */ (fields.get(space[row]));
             const size = {width: (x1[row] - x0[row]) * scale, height: (z1[row] - z0[row]) * scale};
             return {
-                node: node[row], space: space[row], margin: range[row] * scale, isChip: false,
+                node: node[row],
+                space: space[row],
+                margin: range[row] * scale,
+                isChip: false,
                 box: {...project(x0[row], z1[row]), ...size},
             };
         });
@@ -146,7 +182,12 @@ export class MapGround {
      * @returns {Home[]}
      */
     plainCells(view) {
-        return tiles(grown(view, -4), this.hosts.length, 1).map((tile, index) =>
-            ({node: this.hosts[index], space: none, box: grown(tile, -6), margin: 0, isChip: false}));
+        return tiles(grown(view, -4), this.hosts.length, 1).map((tile, index) => ({
+            node: this.hosts[index],
+            space: none,
+            box: grown(tile, -6),
+            margin: 0,
+            isChip: false,
+        }));
     }
 }

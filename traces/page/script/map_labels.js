@@ -9,7 +9,16 @@ import {boxAround, encloses, overlaps} from "./boxes.js";
 
 const labelHeight = 17;
 const labelPadding = 5;
-const sidesToTry = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const sidesToTry = [
+    [0, -1],
+    [0, 1],
+    [1, 0],
+    [-1, 0],
+    [1, -1],
+    [-1, -1],
+    [1, 1],
+    [-1, 1],
+];
 
 /** Writes on the map only where there is room, so that no label covers another, or a figure. */
 export class MapLabels {
@@ -35,10 +44,22 @@ export class MapLabels {
         const shown = this.shortened(text, style);
         const width = this.sheet.pen.measureText(shown).width + 2 * labelPadding;
         const box = gaps
-            .flatMap((gap) => (gap === 0 ? [[0, 0]] : sidesToTry).map(([across, down]) => boxAround({
-                x: anchor.x + across * (gap + width / 2), y: anchor.y + down * (gap + labelHeight / 2),
-            }, width, labelHeight)))
-            .find((tried) => encloses(within, tried) && !this.taken.some((other) => overlaps(tried, other)));
+            .flatMap((gap) =>
+                (gap === 0 ? [[0, 0]] : sidesToTry).map(([across, down]) =>
+                    boxAround(
+                        {
+                            x: anchor.x + across * (gap + width / 2),
+                            y: anchor.y + down * (gap + labelHeight / 2),
+                        },
+                        width,
+                        labelHeight,
+                    ),
+                ),
+            )
+            .find(
+                (tried) =>
+                    encloses(within, tried) && !this.taken.some((other) => overlaps(tried, other)),
+            );
         if (box) {
             this.taken.push(box);
             this.placed.push({box, text: shown, style});
@@ -54,7 +75,11 @@ export class MapLabels {
      */
     put(text, box, style) {
         this.taken.push(box);
-        this.placed.push({box, style, text: this.shortened(text, {...style, widthMost: box.width - 6})});
+        this.placed.push({
+            box,
+            style,
+            text: this.shortened(text, {...style, widthMost: box.width - 6}),
+        });
         return box;
     }
 
@@ -62,7 +87,11 @@ export class MapLabels {
         const {pen, colours} = this.sheet;
         pen.textAlign = "center";
         pen.textBaseline = "middle";
-        for (const {box: {x, y, width, height}, text, style} of this.placed) {
+        for (const {
+            box: {x, y, width, height},
+            text,
+            style,
+        } of this.placed) {
             pen.beginPath();
             pen.roundRect(x, y, width, height, 4);
             pen.fillStyle = style.fill ?? colours.panel;
@@ -89,7 +118,10 @@ export class MapLabels {
         this.setFont(style);
         const letters = [...text].slice(0, 80);
         let shown = text;
-        while (letters.length > 1 && this.sheet.pen.measureText(shown).width > (style.widthMost ?? 170)) {
+        while (
+            letters.length > 1 &&
+            this.sheet.pen.measureText(shown).width > (style.widthMost ?? 170)
+        ) {
             letters.pop();
             shown = `${letters.join("")}…`;
         }

@@ -2,8 +2,16 @@ import {boxAround, centreOf} from "./boxes.js";
 import {crowdSize, placeFigures} from "./map_figures.js";
 import {MapLabels} from "./map_labels.js";
 import {
-    arcBetween, paintArc, paintBorder, paintCell, paintCross, paintFigure, paintLine, paintMargin,
-    paintMessage, paintWithin,
+    arcBetween,
+    paintArc,
+    paintBorder,
+    paintCell,
+    paintCross,
+    paintFigure,
+    paintLine,
+    paintMargin,
+    paintMessage,
+    paintWithin,
 } from "./map_shapes.js";
 import {clamp} from "./sorted.js";
 
@@ -37,13 +45,21 @@ export class MapScene {
         this.world = world;
         this.spans = world.spansAt(cursor.step);
         this.layout = ground.layOut(sheet, camera, cursor.step, this.spans);
-        this.figures = placeFigures(this.layout, this.spans, world.placesAt(cursor.step), cursor.entity);
+        this.figures = placeFigures(
+            this.layout,
+            this.spans,
+            world.placesAt(cursor.step),
+            cursor.entity,
+        );
         this.isCrowded = this.figures.length > crowdSize;
         this.chosen = this.figures.filter(({span}) => span.entity === cursor.entity);
-        this.labels = new MapLabels(sheet,
-            (this.isCrowded ? this.chosen : this.figures).map((figure) => boxAround(figure, 16)));
+        this.labels = new MapLabels(
+            sheet,
+            (this.isCrowded ? this.chosen : this.figures).map((figure) => boxAround(figure, 16)),
+        );
         this.stillness = new Map(
-            this.spans.filter(({kind}) => kind === "process").map(({node, name}) => [node, name]));
+            this.spans.filter(({kind}) => kind === "process").map(({node, name}) => [node, name]),
+        );
         /** @type {{home: Home, at: Point}[]} */
         this.badges = [];
     }
@@ -57,19 +73,26 @@ export class MapScene {
             this.paintPaths();
         });
         this.paintCuts();
-        const traffic = this.paintTraffic();
         this.nameFigures(this.chosen);
-        for (const {words, at} of traffic.slice(0, namedLinksMost)) {
-            this.labels.place(words, at, [9, 18], stage,
-                {ink: this.sheet.colours.accent, edge: this.sheet.colours.accent});
+        const traffic = this.paintTraffic();
+        for (const {words, at} of traffic.slice(0, this.isCrowded ? 0 : namedLinksMost)) {
+            this.labels.place(words, at, [9, 18, 30], stage, {
+                ink: this.sheet.colours.accent,
+                edge: this.sheet.colours.accent,
+            });
         }
         const others = this.figures.filter(
-            ({span}) => span.kind !== "ghost" && span.entity !== this.cursor.entity);
+            ({span}) => span.kind !== "ghost" && span.entity !== this.cursor.entity,
+        );
         this.nameFigures(others.length <= namedFiguresMost ? others : []);
+        // A crowd lies under the labels. Other figures may stand on a chip.
+        const crowd = this.figures.filter(
+            ({span}) => this.isCrowded && span.entity !== this.cursor.entity,
+        );
+        crowd.forEach((figure) => paintFigure(this.sheet, figure, 2.5));
         this.labels.paint();
-        for (const figure of this.figures.toReversed()) {
-            const isChosen = figure.span.entity === this.cursor.entity;
-            paintFigure(this.sheet, figure, isChosen ? 7 : this.isCrowded ? 2.5 : 4.5);
+        for (const figure of this.isCrowded ? this.chosen : this.figures) {
+            paintFigure(this.sheet, figure, this.chosen.includes(figure) ? 7 : 4.5);
         }
     }
 
@@ -80,18 +103,28 @@ export class MapScene {
     subjectAt(point) {
         /** @param {Figure} figure */
         const distance = ({x, y}) => Math.hypot(x - point.x, y - point.y);
-        const [figure] = this.figures.filter((near) => distance(near) < 10)
+        const [figure] = this.figures
+            .filter((near) => distance(near) < 10)
             .sort((left, right) => distance(left) - distance(right));
-        const home = this.layout.homes.findLast(({box: {x, y, width, height}}) =>
-            point.x >= x && point.x < x + width && point.y >= y && point.y < y + height);
-        return figure ? {kind: "entity", id: figure.span.entity} : home && {kind: "node", id: home.node};
+        const home = this.layout.homes.findLast(
+            ({box: {x, y, width, height}}) =>
+                point.x >= x && point.x < x + width && point.y >= y && point.y < y + height,
+        );
+        return figure
+            ? {kind: "entity", id: figure.span.entity}
+            : home && {kind: "node", id: home.node};
     }
 
     nameSpaces() {
         const {fields, stage} = this.layout;
         for (const {space, box} of fields.size > 1 ? fields.values() : []) {
-            this.labels.place(this.cursor.data.spaces[space], {x: centreOf(box).x, y: box.y - 10},
-                [0, 4], stage, {ink: this.sheet.colours.faint, widthMost: box.width});
+            this.labels.place(
+                this.cursor.data.spaces[space],
+                {x: centreOf(box).x, y: box.y - 10},
+                [0, 4],
+                stage,
+                {ink: this.sheet.colours.faint, widthMost: box.width},
+            );
         }
     }
 
@@ -100,12 +133,18 @@ export class MapScene {
         const {colours} = this.sheet;
         const stillness = this.stillness.get(node);
         const text = this.cursor.data.nodes[node] + (stillness ? `: ${stillness}` : "");
-        const style = this.isChosenNode(node) ? {ink: colours.panel, fill: colours.accent}
-            : stillness ? {ink: colours.fault, edge: colours.fault}
-                : {ink: colours.ink, edge: colours.faint};
-        return isChip ? this.labels.put(text, box, style)
-            : this.labels.place(text, centreOf(box), [0, 6, 14, 24], this.layout.stage,
-                {...style, isBold: true, widthMost: Math.max(50, box.width - 14)});
+        const style = this.isChosenNode(node)
+            ? {ink: colours.panel, fill: colours.accent}
+            : stillness
+              ? {ink: colours.fault, edge: colours.fault}
+              : {ink: colours.ink, edge: colours.faint};
+        return isChip
+            ? this.labels.put(text, box, style)
+            : this.labels.place(text, centreOf(box), [0, 6, 14, 24], this.layout.stage, {
+                  ...style,
+                  isBold: true,
+                  widthMost: Math.max(50, box.width - 14),
+              });
     }
 
     /** @param {number} node */
@@ -118,9 +157,14 @@ export class MapScene {
         const chosen = cells.filter(({node}) => this.isChosenNode(node));
         cells.forEach((cell) => paintCell(this.sheet, cell, this.stillness.has(cell.node)));
         for (const {space, box} of this.layout.fields.values()) {
-            const margined = (chosen.length > 0 ? chosen : cells).filter((cell) => cell.space === space);
-            paintWithin(this.sheet, box, () => margined.forEach(
-                (cell) => paintMargin(this.sheet, cell, 0.2 / Math.max(2, margined.length))));
+            const margined = (chosen.length > 0 ? chosen : cells).filter(
+                (cell) => cell.space === space,
+            );
+            paintWithin(this.sheet, box, () =>
+                margined.forEach((cell) =>
+                    paintMargin(this.sheet, cell, 0.2 / Math.max(2, margined.length)),
+                ),
+            );
         }
         cells.forEach((cell) => paintBorder(this.sheet, cell, false));
         chosen.forEach((cell) => paintBorder(this.sheet, cell, true));
@@ -132,12 +176,19 @@ export class MapScene {
         const walkers = new Set(shown.map(({span}) => span.entity));
         for (const entity of walkers) {
             const isChosen = entity === this.cursor.entity;
-            const path = this.world.path(entity, this.cursor.step, pathPlaces[isChosen ? "chosen" : "other"]);
+            const path = this.world.path(
+                entity,
+                this.cursor.step,
+                pathPlaces[isChosen ? "chosen" : "other"],
+            );
             const space = path.at(-1)?.space;
             const field = space === undefined ? undefined : this.layout.fields.get(space);
             const lastElsewhere = path.findLastIndex((place) => place.space !== space);
-            paintLine(this.sheet, path.slice(lastElsewhere + 1).flatMap(({x, z}) => field?.project(x, z) ?? []),
-                {colour: colours.real, width: isChosen ? 2 : 1, opacity: 0.6});
+            paintLine(
+                this.sheet,
+                path.slice(lastElsewhere + 1).flatMap(({x, z}) => field?.project(x, z) ?? []),
+                {colour: colours.real, width: isChosen ? 2 : 1, opacity: 0.6},
+            );
         }
         for (const ghost of this.chosen.filter(({span}) => span.kind === "ghost")) {
             paintLine(this.sheet, [this.chosen[0], ghost], {colour: colours.ghost, dashes: [2, 3]});
@@ -146,16 +197,22 @@ export class MapScene {
 
     /** @param {Span} link */
     arcOf({node, peer}) {
-        const [from, to] =
-            [node, peer].map((end) => this.badges.find(({home}) => home.node === end));
-        return from && to &&
-            arcBetween(from.at, to.at, from.home.isChip && to.home.isChip ? chipArcLift : 0);
+        const [from, to] = [node, peer].map((end) =>
+            this.badges.find(({home}) => home.node === end),
+        );
+        return (
+            from &&
+            to &&
+            arcBetween(from.at, to.at, from.home.isChip && to.home.isChip ? chipArcLift : 0)
+        );
     }
 
     /** A link that is cut both ways is drawn once. */
     paintCuts() {
-        const cuts = Map.groupBy(this.spans.filter(({kind}) => kind === "cut"),
-            ({node, peer}) => `${Math.min(node, peer)} ${Math.max(node, peer)}`);
+        const cuts = Map.groupBy(
+            this.spans.filter(({kind}) => kind === "cut"),
+            ({node, peer}) => `${Math.min(node, peer)} ${Math.max(node, peer)}`,
+        );
         for (const [cut] of [...cuts.values()].slice(0, linksMost)) {
             const arc = this.arcOf(cut);
             if (arc) {
@@ -171,7 +228,8 @@ export class MapScene {
         const {colours} = this.sheet;
         /** @param {Span} span */
         const isChosen = ({entity}) => Number(entity === this.cursor.entity);
-        const flights = this.spans.filter(({kind}) => kind === "flight")
+        const flights = this.spans
+            .filter(({kind}) => kind === "flight")
             .sort((left, right) => isChosen(right) - isChosen(left));
         const links = Map.groupBy(flights, ({node, peer}) => `${node} ${peer}`);
         return [...links.values()].slice(0, linksMost).flatMap((link) => {
@@ -183,8 +241,9 @@ export class MapScene {
             const isAside = this.isCrowded && !isChosen(link[0]);
             const shares = link.slice(0, dartsPerLinkMost).map((span) => this.shareFlown(span));
             paintArc(this.sheet, arc, {colour, opacity: isAside ? 0.15 : 0.6});
-            shares.forEach(
-                (share) => paintMessage(this.sheet, arc, share, colour, isAside ? 0.5 : 1));
+            shares.forEach((share) =>
+                paintMessage(this.sheet, arc, share, colour, isAside ? 0.5 : 1),
+            );
             if (isAside) {
                 return [];
             }
@@ -199,10 +258,18 @@ export class MapScene {
      * @param {Span} flight
      */
     shareFlown({begin, end}) {
-        const {data: {steps: {t}, hasGlobalClock}, time, step} = this.cursor;
-        const share = hasGlobalClock && t[end] > t[begin]
-            ? (time - t[begin]) / (t[end] - t[begin])
-            : (step - begin) / (end - begin);
+        const {
+            data: {
+                steps: {t},
+                hasGlobalClock,
+            },
+            time,
+            step,
+        } = this.cursor;
+        const share =
+            hasGlobalClock && t[end] > t[begin]
+                ? (time - t[begin]) / (t[end] - t[begin])
+                : (step - begin) / (end - begin);
         return 0.25 + 0.5 * clamp(share, 0, 1);
     }
 
@@ -215,12 +282,24 @@ export class MapScene {
             const isChosen = entity === this.cursor.entity;
             const role = kind === "missing" ? "no real" : `${kind} on ${nodes[node]}`;
             const isFirst = figure === this.chosen[0];
-            const text = kind === "ghost" && !isFirst ? role
-                : isChosen || kind === "missing" ? `${entities[entity]}: ${role}` : entities[entity];
-            const ink = kind === "missing" ? colours.fault
-                : kind === "ghost" ? colours.ghost : isChosen ? colours.real : colours.faint;
-            this.labels.place(text, figure, isChosen ? [9, 16, 26] : [8, 12], this.layout.stage,
-                {ink, isBold: isChosen && kind !== "ghost"});
+            const text =
+                kind === "ghost" && !isFirst
+                    ? role
+                    : isChosen || kind === "missing"
+                      ? `${entities[entity]}: ${role}`
+                      : entities[entity];
+            const ink =
+                kind === "missing"
+                    ? colours.fault
+                    : kind === "ghost"
+                      ? colours.ghost
+                      : isChosen
+                        ? colours.real
+                        : colours.faint;
+            this.labels.place(text, figure, isChosen ? [9, 16, 26] : [8, 12], this.layout.stage, {
+                ink,
+                isBold: isChosen && kind !== "ghost",
+            });
         }
     }
 }

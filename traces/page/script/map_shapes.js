@@ -79,8 +79,14 @@ export function paintCell(sheet, {box}, isStill) {
             const {x, y, width, height} = box;
             const pitch = Math.max(9, (width + height) / 200);
             for (let along = 0; along < width + height; along += pitch) {
-                paintLine(sheet, [{x: x + along, y}, {x: x + along - height, y: y + height}],
-                    {colour: sheet.colours.fault, opacity: 0.45});
+                paintLine(
+                    sheet,
+                    [
+                        {x: x + along, y},
+                        {x: x + along - height, y: y + height},
+                    ],
+                    {colour: sheet.colours.fault, opacity: 0.45},
+                );
             }
         });
     }
@@ -106,7 +112,10 @@ export function paintMargin(sheet, {box, margin}, opacity) {
  */
 export function paintBorder(sheet, {box}, isChosen) {
     traceBoxes(sheet, box);
-    strokePath(sheet, isChosen ? {colour: sheet.colours.accent, width: 3} : {colour: sheet.colours.faint});
+    strokePath(
+        sheet,
+        isChosen ? {colour: sheet.colours.accent, width: 3} : {colour: sheet.colours.faint},
+    );
 }
 
 /**
@@ -119,17 +128,26 @@ export function paintFigure(sheet, {x, y, span: {kind}}, radius) {
     const {pen, colours} = sheet;
     pen.beginPath();
     if (kind === "ghost") {
-        [[0, -1], [1, 0], [0, 1], [-1, 0]].forEach(
-            ([across, down]) => pen.lineTo(x + across * radius, y + down * radius));
+        [
+            [0, -1],
+            [1, 0],
+            [0, 1],
+            [-1, 0],
+        ].forEach(([across, down]) => pen.lineTo(x + across * radius, y + down * radius));
         pen.closePath();
     } else {
         pen.arc(x, y, radius, 0, 2 * Math.PI);
     }
     fillPath(sheet, kind === "real" ? colours.real : colours.panel);
     const width = radius > 4 ? 2 : 1;
-    strokePath(sheet, kind === "real" ? {colour: colours.panel}
-        : kind === "ghost" ? {colour: colours.ghost, width}
-            : {colour: colours.fault, width, dashes: [3, 2]});
+    strokePath(
+        sheet,
+        kind === "real"
+            ? {colour: colours.panel}
+            : kind === "ghost"
+              ? {colour: colours.ghost, width}
+              : {colour: colours.fault, width, dashes: [3, 2]},
+    );
 }
 
 /**
@@ -157,7 +175,11 @@ export function arcBetween(from, to, lift) {
  * @param {Stroke} stroke
  */
 export function paintArc(sheet, arc, stroke) {
-    paintLine(sheet, Array.from({length: 17}, (_, index) => arc(index / 16)), stroke);
+    paintLine(
+        sheet,
+        Array.from({length: 17}, (_, index) => arc(index / 16)),
+        stroke,
+    );
 }
 
 /**
@@ -175,8 +197,12 @@ export function paintMessage(sheet, arc, share, colour, size) {
     pen.translate(at.x, at.y);
     pen.rotate(Math.atan2(ahead.y - at.y, ahead.x - at.x));
     pen.beginPath();
-    [[7, 0], [-6, 5.5], [-3, 0], [-6, -5.5]]
-        .forEach(([x, y]) => pen.lineTo(x * size, y * size));
+    [
+        [7, 0],
+        [-6, 5.5],
+        [-3, 0],
+        [-6, -5.5],
+    ].forEach(([x, y]) => pen.lineTo(x * size, y * size));
     fillPath(sheet, colour);
     pen.restore();
 }
@@ -187,7 +213,13 @@ export function paintMessage(sheet, arc, share, colour, size) {
  */
 export function paintCross(sheet, {x, y}) {
     for (const slant of [-5, 5]) {
-        paintLine(sheet, [{x: x - 5, y: y - slant}, {x: x + 5, y: y + slant}],
-            {colour: sheet.colours.fault, width: 2.5});
+        paintLine(
+            sheet,
+            [
+                {x: x - 5, y: y - slant},
+                {x: x + 5, y: y + slant},
+            ],
+            {colour: sheet.colours.fault, width: 2.5},
+        );
     }
 }

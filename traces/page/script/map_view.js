@@ -33,10 +33,14 @@ export class MapView {
 
         onPress("zoom-in", () => this.zoom(2, this.focus()));
         onPress("zoom-out", () => this.zoom(0.5, this.focus()));
-        this.canvas.addEventListener("wheel", (event) => {
-            event.preventDefault();
-            this.zoom(2 ** (-event.deltaY / 300), {x: event.offsetX, y: event.offsetY});
-        }, {passive: false});
+        this.canvas.addEventListener(
+            "wheel",
+            (event) => {
+                event.preventDefault();
+                this.zoom(2 ** (-event.deltaY / 300), {x: event.offsetX, y: event.offsetY});
+            },
+            {passive: false},
+        );
         this.canvas.addEventListener("pointerdown", () => {
             this.dragged = 0;
         });
@@ -63,7 +67,11 @@ export class MapView {
     follow(event) {
         if (event.buttons === 1) {
             this.dragged += Math.hypot(event.movementX, event.movementY);
-            this.aim(this.camera.zoom, this.camera.x + event.movementX, this.camera.y + event.movementY);
+            this.aim(
+                this.camera.zoom,
+                this.camera.x + event.movementX,
+                this.camera.y + event.movementY,
+            );
         }
         const subject = this.subjectUnder(event);
         this.canvas.title = subject ? this.cursor.nameOf(subject) : "";
@@ -72,7 +80,12 @@ export class MapView {
 
     /** The buttons zoom in on the chosen entity. */
     focus() {
-        return this.scene?.chosen[0] ?? {x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2};
+        return (
+            this.scene?.chosen[0] ?? {
+                x: this.canvas.clientWidth / 2,
+                y: this.canvas.clientHeight / 2,
+            }
+        );
     }
 
     /**
@@ -82,8 +95,11 @@ export class MapView {
     zoom(factor, fixed) {
         const zoom = clamp(this.camera.zoom * factor, 1, zoomMost);
         const growth = zoom / this.camera.zoom;
-        this.aim(zoom, fixed.x - (fixed.x - this.camera.x) * growth,
-            fixed.y - (fixed.y - this.camera.y) * growth);
+        this.aim(
+            zoom,
+            fixed.x - (fixed.x - this.camera.x) * growth,
+            fixed.y - (fixed.y - this.camera.y) * growth,
+        );
     }
 
     /**
@@ -93,7 +109,11 @@ export class MapView {
      */
     aim(zoom, x, y) {
         const {width = 0, height = 0} = this.scene?.layout.stage ?? {};
-        this.camera = {zoom, x: clamp(x, width * (1 - zoom), 0), y: clamp(y, height * (1 - zoom), 0)};
+        this.camera = {
+            zoom,
+            x: clamp(x, width * (1 - zoom), 0),
+            y: clamp(y, height * (1 - zoom), 0),
+        };
         this.cursor.onChange();
     }
 }

@@ -27,7 +27,10 @@ export function stepsMatching({steps, texts, events}, scope, terms) {
     return terms.reduce((found, term) => {
         const pattern = patternOf([term]);
         const event = events.indexOf(term);
-        return found.filter((step) => (event >= 0 && steps.event[step] === event) ||
-            pattern.test(texts[steps.sentence[step]]));
+        return found.filter(
+            (step) =>
+                (event >= 0 && steps.event[step] === event) ||
+                pattern.test(texts[steps.sentence[step]]),
+        );
     }, scope);
 }

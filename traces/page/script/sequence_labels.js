@@ -59,18 +59,31 @@ function setBeside(frame, row, label, arrows) {
     const needed = (label.textContent?.length ?? 0) * letterWidth + (isMessage ? 4 : 28);
     const top = layout.tops[row] - frame.top + (mark === "receive" ? 8 : 1);
     const bottom = top + (isMessage ? 14 : 20);
-    const preferred = isMessage || mark === "drop" ? frame.sideOfPeer(row) : 1;
-    const [best] = [preferred, -preferred].map((side) => {
-        const gap = mark === "drop" && side === preferred ? 32 : 12;
-        const near = edge + side * gap;
-        const room = side > 0 ? width - 2 - near : near - gutter;
-        const far = near + side * Math.min(needed, room);
-        const box = {left: Math.min(near, far), right: Math.max(near, far), top, bottom};
-        const covered = arrows.filter((arrow) => crosses(arrow, box)).length;
-        return {side, near, room, cost: Math.max(0, needed - room) + Math.min(covered, 12)};
-    }).sort((one, other) => one.cost - other.cost);
+    const towardsPeer = frame.sideOfPeer(row);
+    const preferred =
+        mark === "receive" ? -towardsPeer : isMessage || mark === "drop" ? towardsPeer : 1;
+    const [best] = [preferred, -preferred]
+        .map((side) => {
+            const gap = mark === "drop" && side === preferred ? 32 : 11;
+            const near = edge + side * gap;
+            const room = side > 0 ? width - 2 - near : near - gutter;
+            const far = near + side * Math.min(needed, room);
+            const box = {left: Math.min(near, far), right: Math.max(near, far), top, bottom};
+            const covered = arrows.filter((arrow) => crosses(arrow, box)).length;
+            return {
+                side,
+                near,
+                room,
+                cost:
+                    Math.max(0, needed - room) +
+                    Math.min(covered, 12) +
+                    (side === preferred ? 0 : 1.5),
+            };
+        })
+        .sort((one, other) => one.cost - other.cost);
     label.style[best.side > 0 ? "left" : "right"] =
         `${best.side > 0 ? best.near : width - best.near}px`;
+    label.classList.add(best.side > 0 ? "rightwards" : "leftwards");
     label.style.maxWidth = `${best.room}px`;
 }
 
@@ -86,14 +99,16 @@ function rowLabel(frame, row, arrows) {
     const mark = layout.markOf(row);
     const x = frame.xOf(steps.node[step]);
     const isMessage = mark === "send" || mark === "receive";
-    const label = html("div",
+    const label = html(
+        "div",
         {
             class: `label ${isMessage ? "message" : "note"} is-${mark}`,
             title: texts[steps.sentence[step]],
         },
-        ...isMessage
+        ...(isMessage
             ? messageWords(frame, row)
-            : [icon(mark), html("span", {}, texts[steps.label[step]])]);
+            : [icon(mark), html("span", {}, texts[steps.label[step]])]),
+    );
     if (mark === "violation" || mark === "cut" || Number.isNaN(x)) {
         label.classList.add("across");
         label.style.left = `${frame.gutter}px`;

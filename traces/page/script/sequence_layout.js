@@ -34,8 +34,9 @@ export class SequenceLayout {
             rowOfStep[step] = row;
         });
         /** The row of the other end of each row's message, if that is drawn. */
-        this.partners = this.steps.map(
-            (step) => steps.link[step] === 0 ? none : rowOfStep[step + steps.link[step]]);
+        this.partners = this.steps.map((step) =>
+            steps.link[step] === 0 ? none : rowOfStep[step + steps.link[step]],
+        );
 
         this.tops = new Float64Array(this.steps.length);
         let top = sequenceMargin;
@@ -47,8 +48,10 @@ export class SequenceLayout {
 
         const rows = this.steps.map((_, row) => row);
         /** Each row is an interval as long as the arrow that leaves it, or an empty one. */
-        this.arrows = new Intervals(rows,
-            this.partners.map((partner, row) => partner > row ? partner + 1 : none));
+        this.arrows = new Intervals(
+            rows,
+            this.partners.map((partner, row) => (partner > row ? partner + 1 : none)),
+        );
         this.nodes = this.nodesInOrder();
     }
 
@@ -59,8 +62,11 @@ export class SequenceLayout {
 
     /** @param {number} row */
     isNamed(row) {
-        return this.markOf(row) !== "receive" || this.partners[row] === none ||
-            row - this.partners[row] > shortArrowRows;
+        return (
+            this.markOf(row) !== "receive" ||
+            this.partners[row] === none ||
+            row - this.partners[row] > shortArrowRows
+        );
     }
 
     /** @param {number} row */
@@ -68,7 +74,7 @@ export class SequenceLayout {
         const mark = this.markOf(row);
         return mark === "receive" && this.isNamed(row)
             ? namedReceiveHeight
-            : rowHeights[mark] ?? noteHeight;
+            : (rowHeights[mark] ?? noteHeight);
     }
 
     /**
@@ -100,7 +106,10 @@ export class SequenceLayout {
      * @param {number} row
      */
     pauseBefore(row) {
-        const {hasGlobalClock, steps: {t}} = this.data;
+        const {
+            hasGlobalClock,
+            steps: {t},
+        } = this.data;
         const pause = row > 0 && hasGlobalClock ? t[this.steps[row]] - t[this.steps[row - 1]] : 0;
         return pause >= pauseMicroseconds ? pause : 0;
     }
@@ -121,8 +130,13 @@ export class SequenceLayout {
         this.data.areas.node.forEach((node) => {
             hostsReals[node] = 1;
         });
-        return nodes.map((_, node) => node).filter((node) => isDrawn[node]).sort((left, right) =>
-            hostsReals[right] - hostsReals[left] ||
-            nodes[left].localeCompare(nodes[right], "en", {numeric: true}));
+        return nodes
+            .map((_, node) => node)
+            .filter((node) => isDrawn[node])
+            .sort(
+                (left, right) =>
+                    hostsReals[right] - hostsReals[left] ||
+                    nodes[left].localeCompare(nodes[right], "en", {numeric: true}),
+            );
     }
 }

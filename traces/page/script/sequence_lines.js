@@ -25,8 +25,13 @@ function wholeArrow(frame, row) {
     const [from, to] = [frame.pointOf(row), frame.pointOf(lastRow)];
     const side = Math.sign(to.x - from.x);
     return {
-        row, lastRow, kind: side === 0 ? "loop" : "whole",
-        x0: from.x + 5 * (side || 1), y0: from.y, x1: to.x - 7 * (side || -1), y1: to.y,
+        row,
+        lastRow,
+        kind: side === 0 ? "loop" : "whole",
+        x0: from.x,
+        y0: from.y,
+        x1: to.x - 7 * (side || -1),
+        y1: to.y,
     };
 }
 
@@ -51,10 +56,14 @@ function stubOf(frame, row) {
 
 /** @param {SequenceFrame} frame */
 export function arrowsInView(frame) {
-    const {layout: {arrows, partners}, rows} = frame;
+    const {
+        layout: {arrows, partners},
+        rows,
+    } = frame;
     const [first, last] = [rows[0] ?? 0, rows.at(-1) ?? 0];
     let passing = 0;
-    return arrows.overlapping(first, last)
+    return arrows
+        .overlapping(first, last)
         .filter((row) => row >= first || partners[row] <= last || passing++ < passingArrowsMost)
         .map((row) => wholeArrow(frame, row))
         .concat(rows.flatMap((row) => stubOf(frame, row)));
@@ -81,11 +90,13 @@ function arrowPath({layout, cursor}, {row, lastRow, kind, x0, y0, x1, y1}) {
  */
 function shading(frame, {kind, node, peer, entity, begin, end}) {
     const x = frame.xOf(node);
-    const [top, bottom] = [begin, end].map(
-        (step) => clamp(frame.layout.heightOfStep(step) - frame.top, -20, frame.height + 20));
+    const [top, bottom] = [begin, end].map((step) =>
+        clamp(frame.layout.heightOfStep(step) - frame.top, -20, frame.height + 20),
+    );
     /** @type {(left: number, width: number) => Element[]} */
-    const bar = (left, width) =>
-        [svg("rect", {class: kind, x: x + left, y: top, width, height: bottom - top})];
+    const bar = (left, width) => [
+        svg("rect", {class: kind, x: x + left, y: top, width, height: bottom - top}),
+    ];
     if (kind === "process") {
         return bar(-9, 18);
     }
@@ -110,10 +121,18 @@ function shading(frame, {kind, node, peer, entity, begin, end}) {
 export function sequenceLines(frame, spans, arrows) {
     /** @param {number} node */
     const isInView = (node) => frame.xOf(node) > frame.gutter && frame.xOf(node) < frame.width;
-    const lifelines = frame.layout.nodes.filter(isInView).map(
-        (node) => svg("path", {class: "lifeline", d: `M${frame.xOf(node)} 0V${frame.height}`}));
-    const shades = spans.filter(({node}) => isInView(node))
+    const lifelines = frame.layout.nodes
+        .filter(isInView)
+        .map((node) =>
+            svg("path", {class: "lifeline", d: `M${frame.xOf(node)} 0V${frame.height}`}),
+        );
+    const shades = spans
+        .filter(({node}) => isInView(node))
         .sort((left, right) => Number(right.kind === "process") - Number(left.kind === "process"))
         .flatMap((span) => shading(frame, span));
-    return [...lifelines, ...shades, ...arrows.map((arrow) => arrowPath(frame, arrow))];
+    const origins = frame.rows
+        .filter((row) => frame.layout.markOf(row) === "send")
+        .map(frame.pointOf)
+        .map(({x, y}) => svg("circle", {class: "origin", cx: x, cy: y, r: 3}));
+    return [...lifelines, ...shades, ...arrows.map((arrow) => arrowPath(frame, arrow)), ...origins];
 }

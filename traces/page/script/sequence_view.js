@@ -47,20 +47,29 @@ export class SequenceView {
         const {t} = cursor.data.steps;
         const widest = Math.max(formatTime(t[0]).length, formatTime(t[t.length - 1]).length);
         this.gutter = 10 + digitWidth * widest;
-        part("sequence-rows", HTMLElement).addEventListener("click", (event) => cursor.seek(
-            this.layout.steps[lastAtMost(this.layout.tops, this.scroller.heightOf(event))]));
+        part("sequence-rows", HTMLElement).addEventListener("click", (event) =>
+            cursor.seek(
+                this.layout.steps[lastAtMost(this.layout.tops, this.scroller.heightOf(event))],
+            ),
+        );
     }
 
     layOut() {
         const {data, scope} = this.cursor;
         const layout = new SequenceLayout(data, scope);
-        this.heads.replaceChildren(...layout.nodes.map((id) => {
-            const head = html("button", {class: "head", title: data.nodes[id]},
-                html("b", {}, data.nodes[id]), html("small", {}));
-            head.addEventListener("click", () => this.cursor.choose({kind: "node", id}));
-            head.addEventListener("focus", () => this.revealNode(id));
-            return head;
-        }));
+        this.heads.replaceChildren(
+            ...layout.nodes.map((id) => {
+                const head = html(
+                    "button",
+                    {class: "head", title: data.nodes[id]},
+                    html("b", {}, data.nodes[id]),
+                    html("small", {}),
+                );
+                head.addEventListener("click", () => this.cursor.choose({kind: "node", id}));
+                head.addEventListener("focus", () => this.revealNode(id));
+                return head;
+            }),
+        );
         return layout;
     }
 
@@ -84,8 +93,10 @@ export class SequenceView {
             this.layout = this.layOut();
             this.revealedStep = none;
         }
-        this.scroller.resize(this.gutter + this.layout.nodes.length * this.columnWidth(),
-            this.layout.height);
+        this.scroller.resize(
+            this.gutter + this.layout.nodes.length * this.columnWidth(),
+            this.layout.height,
+        );
         if (this.revealedStep !== step) {
             this.revealedStep = step;
             const y = this.layout.heightOfStep(step);
@@ -99,19 +110,30 @@ export class SequenceView {
 
     /** @returns {SequenceFrame} */
     frame() {
-        const {layout, cursor, gutter, scroller: {top}} = this;
+        const {
+            layout,
+            cursor,
+            gutter,
+            scroller: {top},
+        } = this;
         const {clientWidth: width, clientHeight: height, scrollLeft} = this.box;
         const columnWidth = this.columnWidth();
-        const xs = new Map(layout.nodes.map((node, column) =>
-            [node, Math.round(gutter + (column + 0.5) * columnWidth - scrollLeft)]));
+        const xs = new Map(
+            layout.nodes.map((node, column) => [
+                node,
+                Math.round(gutter + (column + 0.5) * columnWidth - scrollLeft),
+            ]),
+        );
         const first = Math.max(0, lastAtMost(layout.tops, top));
         const length = lastAtMost(layout.tops, top + height) + 1 - first;
         /** @param {number} node */
         const xOf = (node) => xs.get(node) ?? NaN;
         const {node: nodeOf, peer: peerOf} = cursor.data.steps;
         /** @param {number} row */
-        const pointOf = (row) =>
-            ({x: xOf(nodeOf[layout.steps[row]]), y: layout.anchorOf(row) - top});
+        const pointOf = (row) => ({
+            x: xOf(nodeOf[layout.steps[row]]),
+            y: layout.anchorOf(row) - top,
+        });
         /** @param {number} row */
         const sideOfPeer = (row) => {
             const partner = layout.markOf(row) === "drop" ? none : layout.partners[row];
@@ -125,24 +147,34 @@ export class SequenceView {
     drawFrame() {
         const frame = this.frame();
         const {layout, rows, top, width} = frame;
-        const spans = this.world.spansAt(layout.steps[rows[0] - 1] ?? 0,
-            layout.steps[rows[0] + rows.length] ?? this.cursor.count);
+        const spans = this.world.spansAt(
+            layout.steps[rows[0] - 1] ?? 0,
+            layout.steps[rows[0] + rows.length] ?? this.cursor.count,
+        );
         const y = layout.heightOfStep(this.cursor.step) - top;
         const arrows = arrowsInView(frame);
         part("sequence-lines", SVGElement).replaceChildren(
             svg("path", {class: "now-line", d: `M${frame.gutter} ${y}H${width}`}),
-            ...sequenceLines(frame, spans, arrows));
-        part("sequence-rows", HTMLElement)
-            .replaceChildren(...rows.map((row) => sequenceRow(frame, row, arrows)));
+            ...sequenceLines(frame, spans, arrows),
+        );
+        part("sequence-rows", HTMLElement).replaceChildren(
+            ...rows.map((row) => sequenceRow(frame, row, arrows)),
+        );
         this.drawHeads();
     }
 
     drawHeads() {
         const {step, entity, subject} = this.cursor;
         const roles = Map.groupBy(
-            this.world.spansAt(step).filter((span) => span.kind === "process" ||
-                (span.entity === entity && (span.kind === "real" || span.kind === "ghost"))),
-            ({node}) => node);
+            this.world
+                .spansAt(step)
+                .filter(
+                    (span) =>
+                        span.kind === "process" ||
+                        (span.entity === entity && (span.kind === "real" || span.kind === "ghost")),
+                ),
+            ({node}) => node,
+        );
         this.heads.style.marginLeft = `${this.gutter - this.box.scrollLeft}px`;
         this.heads.style.gridAutoColumns = `${this.columnWidth()}px`;
         this.layout.nodes.forEach((node, column) => {

@@ -36,8 +36,9 @@ export class Timeline {
         this.canvas = part("ticks", HTMLCanvasElement);
         /** @type {{scope?: Int32Array, look?: string}} */
         this.drawn = {};
-        this.slider.addEventListener("input",
-            () => cursor.seek(cursor.scope[this.slider.valueAsNumber]));
+        this.slider.addEventListener("input", () =>
+            cursor.seek(cursor.scope[this.slider.valueAsNumber]),
+        );
         onPress("first", () => cursor.seek(cursor.scope[0]));
         onPress("back", () => cursor.stepOnce(-1));
         onPress("forward", () => cursor.stepOnce(1));
@@ -45,7 +46,12 @@ export class Timeline {
     }
 
     draw() {
-        const {data: {steps, texts, marks}, scope, step, count} = this.cursor;
+        const {
+            data: {steps, texts, marks},
+            scope,
+            step,
+            count,
+        } = this.cursor;
         const sentence = texts[steps.sentence[step]];
         const time = formatTime(steps.t[step]);
         this.slider.max = String(Math.max(0, scope.length - 1));
@@ -69,7 +75,10 @@ export class Timeline {
     }
 
     drawTicks() {
-        const {data: {steps, marks}, scope} = this.cursor;
+        const {
+            data: {steps, marks},
+            scope,
+        } = this.cursor;
         const {pen, width, height, colours} = freshSheet(this.canvas);
         const tickOfMark = marks.map((mark) => ticks[mark]);
         const pitch = (width - thumbWidth) / Math.max(1, scope.length - 1) / (tickWidth + 1);
@@ -84,8 +93,12 @@ export class Timeline {
         });
         for (const [slot, tick] of tallest) {
             pen.fillStyle = colours[tick.colour];
-            pen.fillRect(slot * (tickWidth + 1) + (thumbWidth - tickWidth) / 2,
-                height - tick.height, tickWidth, tick.height);
+            pen.fillRect(
+                slot * (tickWidth + 1) + (thumbWidth - tickWidth) / 2,
+                height - tick.height,
+                tickWidth,
+                tick.height,
+            );
         }
     }
 }

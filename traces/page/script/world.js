@@ -33,16 +33,18 @@ export class World {
      */
     spansAt(first, last = first) {
         const {spans, kinds, texts} = this.data;
-        return this.spans.overlapping(first, last).map((row) => ({
-            begin: spans.begin[row],
-            end: spans.end[row],
-            kind: kinds[spans.kind[row]],
-            node: spans.node[row],
-            peer: spans.peer[row],
-            entity: spans.entity[row],
-            name: texts[spans.name[row]],
-            words: texts[spans.words[row]],
-        }));
+        return this.spans
+            .overlapping(first, last)
+            .map((row) => ({
+                begin: spans.begin[row],
+                end: spans.end[row],
+                kind: kinds[spans.kind[row]],
+                node: spans.node[row],
+                peer: spans.peer[row],
+                entity: spans.entity[row],
+                name: texts[spans.name[row]],
+                words: texts[spans.words[row]],
+            }));
     }
 
     /** @param {number} step */
@@ -72,8 +74,12 @@ export class World {
     place(row) {
         const {begin, entity, node, space, x, z} = this.data.places;
         return {
-            begin: begin[row], entity: entity[row], node: node[row], space: space[row],
-            x: x[row], z: z[row],
+            begin: begin[row],
+            entity: entity[row],
+            node: node[row],
+            space: space[row],
+            x: x[row],
+            z: z[row],
         };
     }
 }
