@@ -9,7 +9,7 @@ import {clamp, indicesWhere, neighbour} from "./sorted.js";
 /** Where the reader is, and what they chose to see. Every view draws from this. */
 export class Cursor {
     /**
-     * @param {Data, Show} data
+     * @param {Data} data
      * @param {() => void} onChange
      */
     constructor(data, onChange) {

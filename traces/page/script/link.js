@@ -5,7 +5,7 @@
 /** Browsers refuse a page that rewrites its address at every frame. */
 const quietMilliseconds = 150;
 
-/** @param {Cursor, Subject} cursor */
+/** @param {Cursor} cursor */
 function fragmentOf(cursor) {
     const fields = new URLSearchParams({step: String(cursor.step + 1), show: cursor.shown});
     /** @type {Subject} */
@@ -21,7 +21,7 @@ function fragmentOf(cursor) {
 
 /**
  * What the fragment lacks, or names wrongly, stays as it is.
- * @param {Cursor, Subject} cursor
+ * @param {Cursor} cursor
  */
 function followFragment(cursor) {
     const fields = new URLSearchParams(location.hash.slice(1));
@@ -50,7 +50,7 @@ function followFragment(cursor) {
 }
 
 export class Link {
-    /** @param {Cursor, Subject} cursor */
+    /** @param {Cursor} cursor */
     constructor(cursor) {
         this.cursor = cursor;
         this.timer = 0;
