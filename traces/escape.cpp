@@ -113,7 +113,10 @@ bool is_plain_in_mermaid(std::string_view text, std::size_t index) {
         // Ends are trimmed, and "direction LR" is a statement wherever it stands.
         return index > 0 && index + 1 < text.size() && !before.ends_with("direction");
     }
-    if (std::string_view("-.,()/'").find(letter) != std::string_view::npos) {
+    if (std::string_view(",(/'").find(letter) != std::string_view::npos) {
+        return true;
+    }
+    if (std::string_view("-.)").find(letter) != std::string_view::npos) {
         // At the beginning, Markdown would see a list in "- a" or "1. a".
         return before.find_first_not_of("0123456789") != std::string_view::npos ||
                (index > 0 && index + 1 < text.size() && text[index + 1] != ' ');

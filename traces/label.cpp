@@ -63,7 +63,12 @@ Label take_line(std::string_view& text, const LabelLimits& limits) {
     while (!now.rest.empty()) {
         std::string_view rest = now.rest;
         const Glyph glyph = take_glyph(rest);
-        if (glyph.text == " ") {
+        // A number keeps its unit: "0.200 s".
+        const bool is_before_unit =
+            !now.line.empty() && now.line.back() >= '0' && now.line.back() <= '9' &&
+            rest.starts_with('s') &&
+            rest.substr(1, 1).find_first_not_of(" ,.") == std::string_view::npos;
+        if (glyph.text == " " && !is_before_unit) {
             at_last_space = {now.line, now.width, rest};
         }
         const double width = now.width + (glyph.width * limits.font_size);

@@ -1,3 +1,5 @@
+#include <cctype>
+
 #include <fmt/format.h>
 
 #include <ghostsim/traces/phrase.hpp>
@@ -15,6 +17,21 @@ std::string awaiting_phrase(const Fact& fact, const Names& names) {
 }
 
 }  // namespace
+
+bool mentions(std::string_view sentence, std::string_view name) {
+    const auto is_letter_at = [sentence](std::size_t index) {
+        return index < sentence.size() &&
+               (std::isalnum(static_cast<unsigned char>(sentence[index])) != 0 ||
+                sentence[index] == '_');
+    };
+    for (std::size_t at = sentence.find(name); at != std::string_view::npos && !name.empty();
+         at = sentence.find(name, at + 1)) {
+        if (!is_letter_at(at - 1) && !is_letter_at(at + name.size())) {
+            return true;
+        }
+    }
+    return false;
+}
 
 std::string fill_in(std::string_view pattern, const Fact& fact, const Names& names) {
     const auto phrase = [](bool is_known, std::string_view words, const auto& value) {

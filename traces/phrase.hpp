@@ -7,6 +7,9 @@
 
 namespace ghostsim::traces {
 
+/// Whether the name stands in the sentence, and not just as a part of a word.
+bool mentions(std::string_view sentence, std::string_view name);
+
 /// Puts the fact's fields into the pattern. A log may leave out any of them, so there are two
 /// kinds.
 ///  - Nouns get a stand-in: {node} {peer} {entity} {space} {name} {id} {due}.

@@ -5,6 +5,7 @@
 #include <ghostsim/traces/page/page.hpp>
 #include <ghostsim/traces/render.hpp>
 #include <ghostsim/traces/selection.hpp>
+#include <ghostsim/traces/sequence/chrome.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
 #include <ghostsim/traces/states/machine.hpp>
 #include <ghostsim/traces/write_file.hpp>
@@ -33,10 +34,18 @@ void refuse_idle_flags(const RenderOptions& options) {
 // Each of these is asked for dot in place of what Graphviz makes of it.
 
 Picture draw_sequence(const Trace& trace, const RenderOptions& options, Format format) {
-    if (format != Format::dot) {
-        refuse_format(View::sequence, format, ".dot, .svg or .png");
+    if (format == Format::chrome) {
+        return {sequence::to_chrome_json(sequence::focus_on(trace, options))};
     }
-    return {sequence::to_dot(sequence::readable_diagram(trace, options))};
+    if (format == Format::mermaid) {
+        return sequence::mermaid_picture(trace, options);
+    }
+    if (format != Format::dot && format != Format::text) {
+        refuse_format(View::sequence, format, ".svg, .png, .dot, .mmd, .txt or .json");
+    }
+    const sequence::Diagram diagram = sequence::readable_diagram(trace, options);
+    return {format == Format::text ? sequence::to_text(diagram) : sequence::to_dot(diagram),
+            diagram.cut};
 }
 
 Picture draw_states(const Trace& trace, const RenderOptions& options, Format format) {

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include <ghostsim/traces/causal_order.hpp>
+#include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/slice.hpp>
 
 // Lamport's past of a violation is nearly the whole run, since a node's facts all follow each
@@ -17,21 +18,6 @@
 
 namespace ghostsim::traces {
 namespace {
-
-bool mentions(std::string_view sentence, std::string_view name) {
-    const auto is_letter_at = [sentence](std::size_t index) {
-        return index < sentence.size() &&
-               (std::isalnum(static_cast<unsigned char>(sentence[index])) != 0 ||
-                sentence[index] == '_');
-    };
-    for (std::size_t at = sentence.find(name); at != std::string_view::npos && !name.empty();
-         at = sentence.find(name, at + 1)) {
-        if (!is_letter_at(at - 1) && !is_letter_at(at + name.size())) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /// What a node does for an entity without deciding anything about it.
 bool only_keeps_up(const Fact& fact) {
@@ -53,6 +39,7 @@ bool only_keeps_up(const Fact& fact) {
         case Event::history_trim:
         case Event::base_backup:
         case Event::base_forget:
+        case Event::backup_keep:
             return true;
         default:
             return fact.other != no_entity && info_of(fact.event).entity_key == "viewer";
@@ -61,6 +48,15 @@ bool only_keeps_up(const Fact& fact) {
 
 bool is_transmission(const Fact& fact) {
     return fact.event == Event::packet_drop || fact.event == Event::packet_resend;
+}
+
+bool is_about_a_link(const Fact& fact) {
+    return fact.event == Event::link_cut || fact.event == Event::link_heal;
+}
+
+bool is_end_of_run(const Fact& fact) {
+    return fact.event == Event::rest || fact.event == Event::deadline ||
+           fact.event == Event::drained;
 }
 
 bool is_traffic(const Fact& fact) {
@@ -86,16 +82,20 @@ class Slicer {
 public:
     Slicer(const Trace& trace, std::span<const Fact* const> order, const Violation& violation)
         : trace_(&trace),
+          violation_(&violation),
           order_(order),
           sends_(sends_of(order)),
           receives_(order.size(), no_position),
           triggers_(order.size(), no_position),
           is_earlier_(order.size()),
           is_kept_(order.size()),
+          has_effect_(order.size()),
           is_subject_(trace.names.entities.size()) {
         const std::size_t end = position_of(violation, order, trace.has_global_clock);
         find_earlier(violation, end);
         link_facts();
+        survey_messages();
+        is_at_rest_ = end > 0 && is_end_of_run(*order[end - 1]);
         for (const Violation& other : trace.violations) {
             if (other.t == violation.t && other.entity == violation.entity) {
                 name_subjects(other);
@@ -120,6 +120,14 @@ public:
     }
 
 private:
+    /// What a node is busy with.
+    struct Handling {
+        std::uint64_t handler = 0;
+        std::size_t receive = no_position;
+        /// A packet's header can have effects before its first message has.
+        std::vector<std::size_t> before_receive;
+    };
+
     /// Without a global clock, all may have come earlier that did not follow from the violation.
     void find_earlier(const Violation& violation, std::size_t end) {
         std::fill_n(is_earlier_.begin(), end, true);
@@ -138,28 +146,57 @@ private:
     }
 
     void link_facts() {
-        std::map<NodeId, std::size_t> last_received;
+        std::map<NodeId, Handling> handlings;
         for (std::size_t position = 0; position < order_.size(); ++position) {
             const Fact& fact = *order_[position];
-            if (!is_earlier_[position] || is_transmission(fact)) {
+            if (!is_earlier_[position] || is_transmission(fact) || is_about_a_link(fact)) {
                 continue;
             }
-            if (fact.event == Event::receive) {
-                last_received[fact.node] = position;
-                if (sends_[position] != no_position) {
-                    receives_[sends_[position]] = position;
-                }
-            } else if (const auto last = last_received.find(fact.node);
-                       last != last_received.end()) {
-                // A log without handlers does not say where the handling of a message ends.
-                const Fact& receive = *order_[last->second];
-                if (fact.handler == receive.handler) {
-                    triggers_[position] = last->second;
-                }
-                if (fact.handler == 0 && fact.t != receive.t && !is_traffic(fact)) {
-                    last_received.erase(last);
-                }
+            Handling& handling = handlings[fact.node];
+            if (handling.handler != fact.handler) {
+                handling = {.handler = fact.handler};
             }
+            if (fact.event != Event::receive) {
+                handle(position, handling);
+                continue;
+            }
+            handling.receive = position;
+            if (sends_[position] != no_position) {
+                receives_[sends_[position]] = position;
+            }
+            for (const std::size_t early : std::exchange(handling.before_receive, {})) {
+                triggers_[early] = position;
+            }
+        }
+    }
+
+    void handle(std::size_t position, Handling& handling) {
+        const Fact& fact = *order_[position];
+        triggers_[position] = handling.receive;
+        if (handling.receive == no_position) {
+            if (fact.handler != 0) {
+                handling.before_receive.push_back(position);
+            }
+        } else if (fact.handler == 0 && fact.t != order_[handling.receive]->t) {
+            // A log without handlers does not say where the handling of a message ends.
+            handling.receive = no_position;
+        }
+    }
+
+    void survey_messages() {
+        std::vector<Duration> latencies;
+        for (std::size_t position = 0; position < order_.size(); ++position) {
+            if (receives_[position] != no_position && trace_->has_global_clock) {
+                latencies.push_back(order_[receives_[position]]->t - order_[position]->t);
+            }
+            if (triggers_[position] != no_position && order_[position]->event != Event::send) {
+                has_effect_[triggers_[position]] = true;
+            }
+        }
+        if (!latencies.empty()) {
+            const auto median = latencies.begin() + (std::ssize(latencies) / 2);
+            std::ranges::nth_element(latencies, median);
+            usual_latency_ = *median;
         }
     }
 
@@ -177,7 +214,6 @@ private:
                 scenes_.insert(id_at<NodeId>(index));
             }
         }
-        is_about_an_entity_ = violation.entity != no_entity;
     }
 
     /// A rider goes where its vehicle goes. A violation without an entity is about whichever its
@@ -188,7 +224,7 @@ private:
             if (fact.event == Event::vehicle_board && is_subject(fact.entity) &&
                 fact.other != no_entity) {
                 is_subject_[index_of(fact.other)] = true;
-            } else if (!is_about_an_entity_ && fact.node == violation.node &&
+            } else if (violation.entity == no_entity && fact.node == violation.node &&
                        fact.t == violation.t && fact.entity != no_entity) {
                 is_subject_[index_of(fact.entity)] = true;
             }
@@ -204,6 +240,8 @@ private:
                 if (fact.event == Event::send) {
                     hosts_.insert(fact.peer);
                 }
+            } else if (is_earlier_[position] && fact.event == Event::death_declare) {
+                has_host_died_ = has_host_died_ || hosts_.contains(fact.peer);
             }
         }
     }
@@ -225,23 +263,38 @@ private:
             return false;
         }
         if (fact.entity == no_entity) {
-            return leads_on_without_entity(position);
+            return leads_on_without_entity(fact);
         }
         if (!is_subject(fact.entity)) {
-            return !is_about_an_entity_ && is_never_received(position) &&
+            return violation_->entity == no_entity && is_never_received(position) &&
                    scenes_.contains(fact.peer);
         }
         if (fact.event == Event::send) {
             // One that arrived is kept by its receive, or not at all.
-            return is_never_received(position);
+            return is_never_received(position) && is_missed(fact);
         }
-        return !only_keeps_up(fact) || scenes_.contains(fact.node) ||
+        if (fact.event == Event::receive && is_at_rest_ && !has_effect_[position]) {
+            // What is missing at rest may be just what should have come of it.
+            return true;
+        }
+        return decides(fact) || scenes_.contains(fact.node) ||
                copies_.contains({fact.node, fact.entity});
     }
 
-    [[nodiscard]] bool leads_on_without_entity(std::size_t position) const {
-        const Fact& fact = *order_[position];
-        if (is_traffic(fact)) {
+    /// A run that ends at its violation leaves messages on their way that had no time to matter.
+    [[nodiscard]] bool is_missed(const Fact& send) const {
+        return is_at_rest_ || !trace_->has_global_clock || scenes_.contains(send.peer) ||
+               send.t + (2 * usual_latency_) < violation_->t ||
+               departures_.contains({send.node, send.peer, send.t});
+    }
+
+    /// Where the Base believes the real to be decides only whether it restores it.
+    [[nodiscard]] bool decides(const Fact& fact) const {
+        return fact.event == Event::base_route ? has_host_died_ : !only_keeps_up(fact);
+    }
+
+    [[nodiscard]] bool leads_on_without_entity(const Fact& fact) const {
+        if (is_traffic(fact) || is_scenery(fact.event)) {
             return false;
         }
         if (fact.node == no_node || fact.event == Event::server_shutdown ||
@@ -249,13 +302,28 @@ private:
             return true;
         }
         if (fact.event == Event::death_declare || fact.event == Event::death_defer) {
-            return is_host(fact.peer);
+            return is_host(fact.peer) || violation_->entity == no_entity;
+        }
+        if (fact.event == Event::death_notice) {
+            return is_host(fact.node) && is_host(fact.peer);
         }
         if (is_process_fault(fact)) {
-            return is_host(fact.node);
+            return is_host(fact.node) || nodes_.contains(fact.node) ||
+                   violation_->entity == no_entity;
         }
-        return scenes_.empty() ? !is_about_an_entity_ || nodes_.contains(fact.node)
-                               : scenes_.contains(fact.node) || nodes_.contains(fact.node);
+        return hosts_.empty() || scenes_.contains(fact.node) || nodes_.contains(fact.node);
+    }
+
+    /// Housekeeping: the third of three like messages in a chain, none of which is about an entity.
+    [[nodiscard]] bool is_another_round(std::size_t send) const {
+        const Fact& fact = *order_[send];
+        const auto like_cause_of = [&](std::size_t position) {
+            const std::size_t receive = position != no_position ? triggers_[position] : no_position;
+            const bool is_like = receive != no_position && order_[receive]->name == fact.name;
+            return is_like ? sends_[receive] : no_position;
+        };
+        return fact.event == Event::send && fact.entity == no_entity &&
+               like_cause_of(like_cause_of(send)) != no_position;
     }
 
     void keep(std::size_t position) {
@@ -265,15 +333,24 @@ private:
         if (is_subject(fact.entity)) {
             copies_.emplace(fact.node, fact.entity);
         }
-        for (const std::size_t cause : {sends_[position], triggers_[position]}) {
-            if (cause != no_position) {
-                is_kept_[cause] = true;
-            }
+        if (fact.event == Event::real_lose) {
+            departures_.emplace(fact.node, fact.peer, fact.t);
+        }
+        if (fact.event == Event::send || fact.event == Event::death_declare) {
+            nodes_.insert(fact.peer);
+        }
+        if (sends_[position] != no_position) {
+            is_kept_[sends_[position]] = true;
+        }
+        if (triggers_[position] != no_position && !is_another_round(position)) {
+            keep(triggers_[position]);
         }
     }
 
-    /// What became of the messages that are kept, and what never arrived between their nodes.
+    /// What became of the messages that are kept, the faults of the links between their nodes, and
+    /// what those faults keep back.
     void keep_surroundings() {
+        std::set<std::pair<NodeId, NodeId>> faulty_links;
         for (std::size_t position = 0; position < order_.size(); ++position) {
             const Fact& fact = *order_[position];
             if (!is_earlier_[position] || is_kept_[position]) {
@@ -282,13 +359,18 @@ private:
             if (is_transmission(fact)) {
                 is_kept_[position] = sends_[position] != no_position ? is_kept_[sends_[position]]
                                                                      : is_subject(fact.entity);
+            } else if (is_about_a_link(fact) && nodes_.contains(fact.node) &&
+                       nodes_.contains(fact.peer)) {
+                is_kept_[position] = true;
+                faulty_links.emplace(fact.node, fact.peer);
             } else if (is_never_received(position) && fact.entity == no_entity) {
-                is_kept_[position] = nodes_.contains(fact.node) && nodes_.contains(fact.peer);
+                is_kept_[position] = faulty_links.contains({fact.node, fact.peer});
             }
         }
     }
 
     const Trace* trace_;
+    const Violation* violation_;
     std::span<const Fact* const> order_;
     // All by position in the order.
     std::vector<std::size_t> sends_;
@@ -297,17 +379,24 @@ private:
     std::vector<std::size_t> triggers_;
     std::vector<bool> is_earlier_;
     std::vector<bool> is_kept_;
+    /// Whether the handling of a receive did more than send.
+    std::vector<bool> has_effect_;
+
+    bool is_at_rest_ = false;
+    Duration usual_latency_{};
 
     /// By entity: whether the violation is about it.
     std::vector<bool> is_subject_;
-    bool is_about_an_entity_ = false;
     /// The nodes that the violation names.
     std::set<NodeId> scenes_;
     /// Those, and all that have had to do with a subject.
     std::set<NodeId> hosts_;
+    bool has_host_died_ = false;
     /// The nodes and the copies of which a later fact is kept.
     std::set<NodeId> nodes_;
     std::set<std::pair<NodeId, EntityId>> copies_;
+    /// Whence, whither and when a real that is kept set off.
+    std::set<std::tuple<NodeId, NodeId, Time>> departures_;
 };
 
 }  // namespace

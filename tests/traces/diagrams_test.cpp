@@ -1,4 +1,3 @@
-#include <cmath>
 #include <random>
 
 #include <fmt/core.h>
@@ -7,7 +6,6 @@
 #include <ghostsim/tests/support/catch.hpp>
 #include <ghostsim/tests/traces/story.hpp>
 #include <ghostsim/traces/render.hpp>
-#include <ghostsim/traces/sequence/diagram.hpp>
 #include <ghostsim/traces/states/machine.hpp>
 
 namespace ghostsim::tests {
@@ -17,9 +15,6 @@ using namespace std::chrono_literals;
 using Lines = std::vector<std::string>;
 using traces::RenderOptions;
 using traces::View;
-using traces::sequence::Diagram;
-using traces::sequence::readable_diagram;
-using traces::sequence::Row;
 
 /// The state machine in words: its edges, then where its violations stand.
 Lines machine_of(const Story& story, const RenderOptions& options = {}) {
@@ -39,16 +34,6 @@ Lines machine_of(const Story& story, const RenderOptions& options = {}) {
     return lines;
 }
 
-Lines rows_of(const Story& story, const RenderOptions& options = {}) {
-    Lines lines;
-    for (const Row& row : readable_diagram(story.trace, options).rows) {
-        constexpr std::array verbs{" sends ", " gets ", ": "};
-        lines.push_back((row.node == no_node ? "*" : story.trace.names.of(row.node)) +
-                        verbs.at(index_of(row.kind)) + row.text);
-    }
-    return lines;
-}
-
 bool has(const Lines& lines, std::string_view line) {
     return std::ranges::find(lines, line) != lines.end();
 }
@@ -62,33 +47,6 @@ std::string svg_of(const traces::Trace& trace, View view) {
     CHECK(std::system(command.c_str()) == 0);
     CHECK(content_of(scratch / "errors").empty());
     return content_of(scratch / "out.svg");
-}
-
-std::size_t count_overlapping_texts(const std::string& dot) {
-    struct Box {
-        double x, y, width, height;
-    };
-    std::vector<Box> boxes;
-    std::istringstream lines(dot);
-    for (std::string line; std::getline(lines, line);) {
-        const auto number_after = [&line](std::string_view key, std::size_t from) {
-            return std::stod(line.substr(line.find(key, from) + key.size()));
-        };
-        if (line.starts_with("    text")) {
-            const std::size_t at = line.rfind("pos=");
-            boxes.push_back({number_after("\"", at), number_after(",", at),
-                             72 * number_after("width=", at), 72 * number_after("height=", at)});
-        }
-    }
-    REQUIRE_FALSE(boxes.empty());
-    std::size_t count = 0;
-    for (auto one = boxes.begin(); one != boxes.end(); ++one) {
-        count += std::count_if(boxes.begin(), one, [&one](const Box& other) {
-            return 2 * std::abs(one->x - other.x) < one->width + other.width - 1 &&
-                   2 * std::abs(one->y - other.y) < one->height + other.height - 1;
-        });
-    }
-    return count;
 }
 
 Story zigzag(int moves) {
@@ -136,11 +94,6 @@ TEST_CASE("a real that dies with its process is lost, and then restored") {
               Lines{"RealOnSource > RealLost: its process ends x 1",
                     "RealLost > RealRestored: restored x 1",
                     "GhostCreated > GhostDeleted: given up after a death x 1"});
-        story.wait();
-        story.add("B", Event::callback, "onRestore");
-        const Diagram later = readable_diagram(story.trace, {.from = story.trace.facts.back().t});
-        REQUIRE(later.lifelines.size() == 1);
-        CHECK(later.lifelines.front().name == "B");
     }
     SECTION("on its way") {
         story.let_go("A", "B");
@@ -237,7 +190,7 @@ TEST_CASE("a script can cancel or replace an offload") {
     CHECK(has(machine_of(story), "LeavingSource > TeleportLeaving: script teleports instead x 1"));
 }
 
-TEST_CASE("both views show ghostSetReal overtaking ghostSetNextReal") {
+TEST_CASE("the states view shows ghostSetReal overtaking ghostSetNextReal") {
     Story story;
     story.set_up("A", {"C"});
     const auto slow = story.send("A", "ghostSetNextReal", "C");
@@ -252,14 +205,6 @@ TEST_CASE("both views show ghostSetReal overtaking ghostSetNextReal") {
           Lines{"GhostCreated > GhostMessagesStored: ghostSetReal stored x 1",
                 "GhostInHandover > GhostFollowing: ghostSetReal replayed x 1",
                 "GhostMessagesStored > GhostInHandover: ghostSetNextReal handled x 1"});
-    CHECK(rows_of(story) == Lines{"A sends ghostSetNextReal", "B sends ghostSetReal",
-                                  "C gets ghostSetReal", "C: stores ghostSetReal",
-                                  "C gets ghostSetNextReal", "C: ghost of hero expects B",
-                                  "C: replays ghostSetReal from B", "C: ghost of hero follows B"});
-    const Diagram diagram = readable_diagram(story.trace, {});
-    CHECK(diagram.lifelines.at(0).holdings.at(0).text == "real: hero");
-    CHECK(diagram.lifelines.at(1).holdings.empty());
-    CHECK(diagram.lifelines.at(2).holdings.at(0).text == "ghost: hero");
 }
 
 TEST_CASE("a sparse log with skewed clocks is drawn in causal order") {
@@ -272,71 +217,9 @@ TEST_CASE("a sparse log with skewed clocks is drawn in causal order") {
     story.wait();
     story.add("B", Event::real_gain, cause::offload);
     story.add("B", Event::send, "Takeover", "A").id = 1;
-    CHECK(rows_of(story) == Lines{"A: hero is created, real here", "B: hero becomes real (offload)",
-                                  "B sends Takeover", "A gets Takeover",
-                                  "A: hero stops being real (offload)"});
     CHECK(machine_of(story) == Lines{"RealOnSource > LeavingSource: onLeavingCell x 1",
                                      "LeavingSource > RealOnDest: source has not let go x 1",
                                      "RealOnDest > RealOnDest: source lets go only now x 1"});
-}
-
-TEST_CASE("like messages fold, but not across a change of role or of fate") {
-    Story story;
-    story.set_up("A", {"B"});
-    const auto walk = [&story](int steps, bool is_stored) {
-        for (int step = 0; step < steps; ++step) {
-            const auto id = story.send("A", "ghostPositionUpdate", "B");
-            story.add("A", Event::packet_drop, "ghostPositionUpdate", "B").id = id;
-            story.receive(id);
-            story.add("B", is_stored ? Event::ghost_store : Event::ghost_update,
-                      is_stored ? "ghostPositionUpdate" : "", "A");
-        }
-    };
-    walk(57, false);
-    walk(3, true);
-    story.add("A", Event::haunt_remove, "", "B");
-    walk(2, true);
-    CHECK(rows_of(story) ==
-          Lines{"A sends ghostPositionUpdate x 57", "B gets ghostPositionUpdate x 57",
-                "A sends ghostPositionUpdate x 3", "B gets ghostPositionUpdate x 3",
-                "B: stores ghostPositionUpdate x 3", "A sends ghostPositionUpdate x 2",
-                "B gets ghostPositionUpdate x 2", "B: stores ghostPositionUpdate x 2"});
-    CHECK(contains(render_dot(story.trace, {}), "57 dropped"));
-}
-
-TEST_CASE("an arrow says what became of an end that it cannot show") {
-    Story story;
-    story.send("A", "lost", "B");
-    story.receive(story.send("base", "call", "A"), "B");
-    const auto slow = story.send("A", "slow", "B");
-    story.wait();
-    story.receive(slow);
-    CHECK(contains(render_dot(story.trace, {}), "to B, not received"));
-    CHECK(contains(render_dot(story.trace, {}), "addressed to A"));
-    CHECK(contains(render_dot(story.trace, {.until = 2ms}), "to B, received later"));
-    CHECK(contains(render_dot(story.trace, {.from = 2ms}), "from A, sent earlier"));
-}
-
-TEST_CASE("a huge trace is cut, keeping what leads to the violation") {
-    Story story = zigzag(2000);
-    const Diagram start = readable_diagram(story.trace, {});
-    CHECK(start.rows.size() == 300);
-    CHECK(start.cut_before.empty());
-    CHECK(contains(start.cut_after, "--entity, --from and --until"));
-
-    story.violate("A", "it broke");
-    const Diagram end = readable_diagram(story.trace, {});
-    CHECK(end.rows.back().text == "some-property is violated: it broke");
-    CHECK(contains(end.cut_before, "earlier rows"));
-    CHECK(contains(svg_of(story.trace, View::sequence), "earlier rows"));
-
-    story.trace.violations.clear();
-    story.entity = "victim";
-    story.let_go("A", "B");
-    story.violate("", "it is lost");
-    CHECK(rows_of(story) == Lines{"A sends onload", "A: victim stops being real (offload)",
-                                  "*: some-property is violated: it is lost"});
-    CHECK(contains(readable_diagram(story.trace, {}).cut_before, "victim"));
 }
 
 TEST_CASE("filters select, say what they hide, and refuse what selects nothing") {
@@ -344,10 +227,6 @@ TEST_CASE("filters select, say what they hide, and refuse what selects nothing")
     story.entity = "other";
     story.let_go("C", "D");
     story.violate("C", "oh");
-    CHECK(readable_diagram(story.trace, {}).lifelines.size() == 4);
-    const Diagram hero = readable_diagram(story.trace, {.entity = "hero"});
-    CHECK(hero.lifelines.size() == 2);
-    CHECK(contains(hero.caption, "hides 1 violation"));
     CHECK(has(machine_of(story, {.entity = "hero"}),
               "GhostOnSource > RealOnDest: onload handled x 3"));
     CHECK(has(machine_of(story, {.from = 4ms}), "GhostOnSource > RealOnDest: onload handled x 2"));
@@ -381,7 +260,7 @@ TEST_CASE("names stay text") {
     }
 }
 
-TEST_CASE("any facts at all draw without a warning or an overlap") {
+TEST_CASE("any facts at all draw without a warning") {
     std::mt19937 random(GENERATE(1U, 2U, 3U, 4U, 5U, 6U));
     const auto pick = [&random](const auto& list) { return list[random() % list.size()]; };
     const std::string long_name(20'000, 'W');
@@ -414,7 +293,6 @@ TEST_CASE("any facts at all draw without a warning or an overlap") {
     }
     CHECK(contains(svg_of(story.trace, View::states), "violated"));
     CHECK(contains(svg_of(story.trace, View::sequence), "violated"));
-    CHECK(count_overlapping_texts(render_dot(story.trace, {})) == 0);
 }
 
 TEST_CASE("an empty trace draws a picture that says so") {

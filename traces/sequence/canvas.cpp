@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -14,38 +15,49 @@ std::string position(Spot spot) {
     return fmt::format("{:.1f},{:.1f}", spot.x, -spot.y);
 }
 
-std::string attributes_of(Stroke stroke) {
-    switch (stroke) {
-        case Stroke::lifeline:
-            return R"(dir=none, color="#bbbbbb", penwidth=2)";
-        case Stroke::loose_arrow:
-            return fmt::format(R"(style=dashed, arrowhead=empty, color="{}")", palette::ink);
-        case Stroke::arrow:
-            break;
-    }
-    return fmt::format(R"(color="{}")", palette::ink);
+std::string placement(const Box& box) {
+    return fmt::format(R"(pos="{}", width={:.3f}, height={:.3f})", position(box.centre),
+                       box.width / points_per_inch, box.height / points_per_inch);
 }
 
 }  // namespace
 
-void Canvas::text(const Box& box, const Label& label, const palette::Colours& colours,
-                  bool is_bold) {
+Box Box::between(Spot top_left, Spot bottom_right) {
+    return {{(top_left.x + bottom_right.x) / 2, (top_left.y + bottom_right.y) / 2},
+            bottom_right.x - top_left.x,
+            bottom_right.y - top_left.y};
+}
+
+void Canvas::text(const Box& box, const Label& label, std::string_view colour, bool is_bold) {
     statements_ += fmt::format(
-        R"(    text{} [label={}, pos="{}", width={:.2f}, height={:.2f}, fontsize={}, )"
-        R"(fillcolor="{}", color="{}", fontcolor="{}"{}];)"
+        R"(    text{} [label={}, {}, shape=none, style=solid, fontsize={}, fontcolor="{}"{}];)"
         "\n",
-        text_count_++, label.quoted(), position(box.centre), box.width / points_per_inch,
-        box.height / points_per_inch, label.font_size, colours.fill, colours.line, colours.text,
+        node_count_++, label.quoted(), placement(box), label.font_size, colour,
         is_bold ? R"(, fontname="Helvetica-Bold")" : "");
 }
 
-void Canvas::line(std::vector<Spot> spots, Stroke stroke) {
+void Canvas::shape(const Box& box, const palette::Colours& colours, std::string_view shape) {
+    statements_ += fmt::format(R"(    shape{} [{}, shape={}, fillcolor="{}", color="{}"];)"
+                               "\n",
+                               node_count_++, placement(box), shape, colours.fill, colours.line);
+}
+
+void Canvas::line(std::vector<Spot> spots, const Pen& pen) {
+    // Graphviz refuses a string of more than 16 kB.
+    constexpr std::ptrdiff_t spots_max = 100;
+    if (std::ssize(spots) > spots_max) {
+        const auto middle = spots.begin() + (std::ssize(spots) / 2);
+        line({spots.begin(), middle + 1}, {pen.colour, pen.width, pen.style});
+        line({middle, spots.end()}, pen);
+        return;
+    }
     std::string spline;
-    if (stroke != Stroke::lifeline) {
+    if (pen.arrowhead != "none") {
         // Graphviz wants the line to stop where the arrowhead begins.
         Spot& end = spots.back();
         const Spot before = spots.at(spots.size() - 2);
-        const double share = arrowhead_length / std::hypot(end.x - before.x, end.y - before.y);
+        const double length = std::hypot(end.x - before.x, end.y - before.y);
+        const double share = arrowhead_length / std::max(length, arrowhead_length);
         spline = fmt::format("e,{} ", position(end));
         end = {std::lerp(end.x, before.x, share), std::lerp(end.y, before.y, share)};
     }
@@ -55,17 +67,19 @@ void Canvas::line(std::vector<Spot> spots, Stroke stroke) {
         spline += fmt::format(" {0} {1} {1}", position(spots[index - 1]), position(spots[index]));
     }
     statements_ +=
-        fmt::format("    origin -> origin [pos=\"{}\", {}];\n", spline, attributes_of(stroke));
+        fmt::format(R"(    o -> o [pos="{}", color="{}", penwidth={}, style={}, arrowhead={}];)"
+                    "\n",
+                    spline, pen.colour, pen.width, pen.style, pen.arrowhead);
 }
 
 std::string Canvas::dot() const {
     // The layout nop2 is `neato -n2`: it takes nodes and edges where they are put.
     return fmt::format(
         "digraph sequence {{\n"
-        "    graph [layout=nop2, outputorder=edgesfirst, pad=0.2];\n"
-        "    node [shape=box, style=filled, fixedsize=shape, margin=0, fontname=Helvetica];\n"
+        "    graph [layout=nop2, outputorder=nodesfirst, pad=0.2];\n"
+        "    node [label=\"\", style=filled, fixedsize=shape, margin=0, fontname=Helvetica];\n"
         "    edge [arrowsize=0.7];\n"
-        "    origin [label=\"\", pos=\"0,0\", width=0.01, height=0.01, style=invis];\n"
+        "    o [pos=\"0,0\", width=0.01, height=0.01, style=invis];\n"
         "{}}}\n",
         statements_);
 }

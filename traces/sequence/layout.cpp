@@ -1,368 +1,350 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <set>
 
-#include <fmt/core.h>
-
-#include <ghostsim/traces/sequence/canvas.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
+#include <ghostsim/traces/sequence/labelled_lines.hpp>
+#include <ghostsim/traces/sequence/legend.hpp>
+#include <ghostsim/traces/sequence/symbols.hpp>
 
-// Each row has a band of the page to itself, so labels cannot overlap. An arrow stays in its band
-// until it nears the receiver, and only then slants. So it crosses few labels on its way, and where
-// it crosses another arrow into the same node, one of the two has overtaken the other.
+// A space-time diagram, with its story beside it. Each row has a band of the page to itself and its
+// words to the right of all lifelines. So the arrows can be straight, and no word is ever hidden.
 
 namespace ghostsim::traces::sequence {
 namespace {
 
-constexpr LabelLimits message_limits{.font_size = 11, .width = 215, .lines = 3};
-constexpr LabelLimits reminder_limits{.font_size = 9, .width = 200, .lines = 2};
-constexpr LabelLimits note_limits{.font_size = 10, .width = 200, .lines = 5};
-constexpr LabelLimits name_limits{.font_size = 14, .width = 170, .lines = 3};
-constexpr LabelLimits holding_limits{.font_size = 10, .width = 180, .lines = 3};
+constexpr double story_width = 390;
+constexpr LabelLimits story_limits{.font_size = 10, .width = story_width, .lines = 4};
+constexpr LabelLimits verdict_limits{.font_size = 10, .width = story_width, .lines = 10};
 constexpr LabelLimits time_limits{.font_size = 9, .width = 200, .lines = 1};
-constexpr double banner_width = 520;
-constexpr LabelLimits title_limits{.font_size = 16, .width = banner_width, .lines = 3};
-constexpr LabelLimits banner_limits{.font_size = 11, .width = banner_width, .lines = 10};
 
 constexpr double padding = 5;
-constexpr double row_gap = 5;
-constexpr double arrowhead_height = 8;
-constexpr std::ptrdiff_t rows_followed_max = 6;
-constexpr double slant_width = 95;
-constexpr double landing_width = 12;
-constexpr double level_width_min = 135;
-
-constexpr palette::Colours bare_text{"white", "none", palette::ink};
-constexpr palette::Colours faint_text{"white", "none", palette::faint_ink};
-constexpr palette::Colours heading{"#333333", "#333333", "white"};
-
-const palette::Colours& colours_of(Tone tone) {
-    switch (tone) {
-        case Tone::real:
-            return palette::real;
-        case Tone::ghost:
-            return palette::ghost;
-        case Tone::buffer:
-            return palette::buffer;
-        case Tone::fault:
-            return palette::fault;
-        case Tone::violation:
-            return palette::violation;
-        case Tone::plain:
-            break;
-    }
-    return palette::plain;
-}
-
-Box padded(const Label& label, Spot centre) {
-    return {centre, label.width + (2 * padding), label.height() + padding};
-}
-
-/// Whether a line that runs downwards passes through the box.
-bool crosses(Spot from, Spot to, const Box& box) {
-    const double top = std::max(from.y, box.centre.y - (box.height / 2));
-    const double bottom = std::min(to.y, box.centre.y + (box.height / 2));
-    if (top >= bottom) {
-        return false;
-    }
-    const double x_top = std::lerp(from.x, to.x, (top - from.y) / (to.y - from.y));
-    const double x_bottom = std::lerp(from.x, to.x, (bottom - from.y) / (to.y - from.y));
-    return std::max(x_top, x_bottom) > box.centre.x - box.width / 2 &&
-           std::min(x_top, x_bottom) < box.centre.x + box.width / 2;
-}
+constexpr double row_padding = 2.5;
+constexpr double lifelines_width = 680;
+constexpr double column_width_min = 76;
+constexpr double column_width_max = 150;
+/// Room for the name of an arrow that ends on the last lifeline.
+constexpr double right_margin = 105;
+constexpr double loop_reach = 26;
 
 class Layout {
 public:
-    explicit Layout(const Diagram& diagram) : diagram_(&diagram) {
-        for (const Lifeline& lifeline : diagram.lifelines) {
-            columns_.emplace(lifeline.node, columns_.size());
-        }
-        bands_.reserve(diagram.rows.size());
+    explicit Layout(const Diagram& diagram)
+        : diagram_(&diagram),
+          column_width_(std::clamp(lifelines_width / std::max(1.0, column_count() - 1),
+                                   column_width_min, column_width_max)),
+          margin_(column_width_ / 2) {
+        double time_width = 0;
         for (const Row& row : diagram.rows) {
-            bands_.push_back({.row = &row});
+            time_width =
+                std::max(time_width, make_label(sim::format_time(row.t), time_limits).width);
         }
-        pair_arrow_ends();
-        for (Band& band : bands_) {
-            band.label = label_of(band);
-            if (!is_banner(*band.row)) {
-                level_width_ = std::max(level_width_, band.label.width + (3 * padding));
-            }
-        }
+        time_left_ = (std::max(0.0, column_count() - 1) * column_width_) + right_margin;
+        time_right_ = time_left_ + time_width;
+        story_left_ = time_right_ + (2 * padding);
+        right_ = story_left_ + story_width + (3 * padding);
     }
 
     std::string draw() && {
-        draw_banner(diagram_->title, title_limits, bare_text, true);
-        draw_banner(diagram_->caption, banner_limits, faint_text);
-        draw_banner(diagram_->cut_before, banner_limits, palette::buffer);
-        // Also up here, since the end of a picture that had to be cut is far away.
-        draw_banner(diagram_->cut_after, banner_limits, palette::buffer);
-        y_ += row_gap;
-        const double top = y_;
+        draw_heading();
         draw_names();
         draw_holdings();
-        place_bands();
-        if (bands_.empty()) {
-            draw_banner("Nothing happens here that this view draws.", banner_limits,
-                        palette::plain);
+        top_ = y_;
+        y_ += 2 * padding;
+        draw_story();
+        if (diagram_->rows.empty()) {
+            draw_paragraph(nothing_to_draw, 11, palette::plain);
         }
+        y_ += 2 * padding;
         for (const Lifeline& lifeline : diagram_->lifelines) {
-            const double x = x_of(lifeline.node);
-            canvas_.line({{x, top + padding}, {x, y_ + padding}}, Stroke::lifeline);
+            draw_lifeline(lifeline);
         }
+        draw_marks();
         draw_arrows();
-        draw_notes();
-        draw_times();
         draw_names();
-        draw_banner(diagram_->cut_after, banner_limits, palette::buffer);
         return canvas_.dot();
     }
 
 private:
-    struct Band {
-        const Row* row = nullptr;
-        const Band* other_end = nullptr;
-        Label label;
-        /// Of the arrow's end, or the note's middle.
-        double y = 0;
-    };
-
-    [[nodiscard]] double column_width() const { return level_width_ + slant_width; }
+    [[nodiscard]] double column_count() const {
+        return static_cast<double>(diagram_->lifelines.size());
+    }
+    [[nodiscard]] bool has_lifeline(NodeId node) const {
+        return diagram_->column_of(node) != no_column;
+    }
     [[nodiscard]] double x_of(NodeId node) const {
-        return static_cast<double>(columns_.at(node)) * column_width();
+        return static_cast<double>(diagram_->column_of(node)) * column_width_;
     }
-    [[nodiscard]] double right_edge() const {
-        return columns_.empty() ? 0 : x_of(diagram_->lifelines.back().node);
+    [[nodiscard]] Spot spot_of(std::size_t row) const {
+        return {x_of(diagram_->rows[row].node), row_ys_[row]};
     }
-    [[nodiscard]] const std::string& name_of(NodeId node) const {
-        return diagram_->lifelines.at(columns_.at(node)).name;
-    }
-    static bool is_banner(const Row& row) {
-        return row.node == no_node || row.tone == Tone::violation;
+    /// 1 if the row's peer is to the right, -1 if to the left.
+    [[nodiscard]] double side_of(const Row& row) const {
+        return has_lifeline(row.peer) && x_of(row.peer) < x_of(row.node) ? -1 : 1;
     }
 
-    static bool is_arrowhead(const Band& band) {
-        return band.row->kind == Row::Kind::receive && band.other_end != nullptr;
+    void draw_left_aligned(Spot top_left, Label label, std::string_view colour,
+                           bool is_bold = false) {
+        label.alignment = Alignment::left;
+        canvas_.text(
+            Box::between(top_left, {top_left.x + label.width, top_left.y + label.height()}), label,
+            colour, is_bold);
     }
 
-    void pair_arrow_ends() {
-        std::map<std::size_t, Band*> sends;
-        for (Band& band : bands_) {
-            if (band.row->kind == Row::Kind::send) {
-                sends[band.row->arrow] = &band;
-            } else if (band.row->kind == Row::Kind::receive && sends.contains(band.row->arrow)) {
-                band.other_end = sends[band.row->arrow];
-                sends[band.row->arrow]->other_end = &band;
-            }
+    /// Across the page.
+    void draw_paragraph(std::string_view text, double font_size, const palette::Colours& colours,
+                        bool is_bold = false) {
+        if (text.empty()) {
+            return;
         }
+        constexpr double bold_widening = 1.13;
+        const double widening = is_bold ? bold_widening : 1;
+        const double width = right_ + margin_ - (3 * padding) - font_size;
+        Label label = make_label(text, {font_size, width / widening, 8});
+        label.width *= widening;
+        const bool is_boxed = !colours.fill.empty();
+        const double inset = is_boxed ? padding : 0;
+        const double bottom = y_ + label.height() + (2 * inset);
+        if (is_boxed) {
+            canvas_.shape(Box::between({-margin_, y_}, {right_, bottom}), colours);
+        }
+        draw_left_aligned({padding - margin_, y_ + inset}, label, colours.text, is_bold);
+        y_ = bottom + padding;
     }
 
-    /// What the arrow itself cannot show about its ends.
-    [[nodiscard]] std::string remark_on_ends(const Band& band) const {
-        const Row& row = *band.row;
-        const std::string peer = row.peer == no_node ? "someone" : name_of(row.peer);
-        if (band.other_end != nullptr) {
-            const bool is_diverted = row.peer != no_node && band.other_end->row->node != row.peer;
-            return is_diverted ? fmt::format("addressed to {}", peer) : "";
-        }
-        if (row.kind == Row::Kind::send) {
-            return fmt::format("to {}, {}", peer,
-                               row.is_paired ? "received later" : "not received");
-        }
-        return fmt::format("from {}{}", peer, row.is_paired ? ", sent earlier" : "");
-    }
-
-    [[nodiscard]] Label label_of(const Band& band) const {
-        const Row& row = *band.row;
-        if (row.kind == Row::Kind::note) {
-            return make_label(row.text, is_banner(row) ? banner_limits : note_limits);
-        }
-        if (is_arrowhead(band)) {
-            // The eye loses a long arrow among others, so its name is repeated where it lands.
-            return &band - band.other_end > rows_followed_max
-                       ? make_label(fmt::format("{} from {}", row.text,
-                                                name_of(band.other_end->row->node)),
-                                    reminder_limits)
-                       : Label{};
-        }
-        Label label = make_label(row.text, message_limits);
-        for (const std::string& remark : {row.aside, remark_on_ends(band)}) {
-            if (!remark.empty()) {
-                label.append(make_label(fmt::format("({})", remark), message_limits));
-            }
-        }
-        return label;
-    }
-
-    void draw_text(const Box& box, const Label& label, const palette::Colours& colours,
-                   bool is_bold = false) {
-        canvas_.text(box, label, colours, is_bold);
-        left_edge_ = std::min(left_edge_, box.centre.x - (box.width / 2));
-    }
-
-    void draw_banner(std::string_view text, const LabelLimits& limits,
-                     const palette::Colours& colours, bool is_bold = false) {
-        if (!text.empty()) {
-            const Label label = make_label(text, limits);
-            Box box = padded(label, {right_edge() / 2, y_});
-            box.centre.y += box.height / 2;
-            canvas_.text(box, label, colours, is_bold);
-            y_ += box.height + row_gap;
-        }
+    void draw_heading() {
+        draw_paragraph(diagram_->title, 16, {.text = palette::ink}, true);
+        draw_paragraph(diagram_->headline, 12, palette::violation);
+        draw_paragraph(diagram_->cut, 10, palette::buffer);
+        draw_paragraph(diagram_->caption, 10, {.text = palette::faint_ink});
+        y_ += draw_legend(canvas_, *diagram_, {-margin_, y_}, right_ + margin_) + (2 * padding);
     }
 
     void draw_names() {
+        const double font_size = column_width_ > 100 ? 12 : 10;
+        const LabelLimits limits{font_size, column_width_ - font_size, 3};
+        std::vector<Label> labels;
         double height = 0;
         for (const Lifeline& lifeline : diagram_->lifelines) {
-            const Label label = make_label(lifeline.name, name_limits);
-            const double box_height = label.height() + (2 * padding);
-            draw_text({{x_of(lifeline.node), y_ + (box_height / 2)},
-                       (label.width * 1.1) + (4 * padding),
-                       box_height},
-                      label, heading, true);
-            height = std::max(height, box_height);
+            labels.push_back(make_label(lifeline.name, limits));
+            height = std::max(height, labels.back().height() + (1.5 * padding));
         }
-        y_ += height + row_gap;
+        for (std::size_t column = 0; column < labels.size(); ++column) {
+            const Label& label = labels[column];
+            const Box box{{x_of(diagram_->lifelines[column].node), y_ + (height / 2)},
+                          std::min(label.width + (4 * padding), column_width_),
+                          height};
+            canvas_.shape(box, {"#333333", "white", ""});
+            canvas_.text(box, label, "white");
+        }
+        y_ += height;
     }
 
     void draw_holdings() {
         double bottom = y_;
         for (const Lifeline& lifeline : diagram_->lifelines) {
-            double y = y_;
-            for (const Note& holding : lifeline.holdings) {
-                const Label label = make_label(holding.text, holding_limits);
-                Box box = padded(label, {x_of(lifeline.node), y});
-                box.centre.y += box.height / 2;
-                draw_text(box, label, colours_of(holding.tone));
-                y += box.height + row_gap;
+            Label label;
+            for (const std::string& holding : lifeline.holdings) {
+                label.append(make_label(holding, {9, column_width_ - (3 * padding), 3}));
             }
-            bottom = std::max(bottom, y);
-        }
-        y_ = bottom + row_gap;
-    }
-
-    void place_bands() {
-        for (Band& band : bands_) {
-            if (band.row->kind == Row::Kind::note) {
-                const double margin = is_banner(*band.row) ? 2 * row_gap : 0;
-                const double height = padded(band.label, {}).height + (2 * margin);
-                band.y = y_ + height / 2;
-                y_ += height + row_gap;
-            } else if (is_arrowhead(band)) {
-                const double height = std::max(band.label.height(), arrowhead_height);
-                band.y = y_ + height / 2;
-                y_ += height + row_gap / 2;
-            } else {
-                band.y = y_ + band.label.height() + 2;
-                y_ = band.y + row_gap;
+            if (!label.lines.empty()) {
+                const Spot centre{x_of(lifeline.node), y_ + 2 + (label.height() / 2)};
+                canvas_.text({centre, label.width, label.height()}, label, palette::faint_ink);
+                bottom = std::max(bottom, y_ + label.height() + padding);
             }
         }
+        y_ = bottom;
     }
 
-    /// 1 if the arrow leaves or meets the lifeline on its right, -1 on its left.
-    [[nodiscard]] double side_of(const Band& band) const {
-        const Row& row = *band.row;
-        const NodeId other = band.other_end != nullptr ? band.other_end->row->node : row.peer;
-        return other != no_node && x_of(other) < x_of(row.node) ? -1 : 1;
+    void draw_story() {
+        std::string previous_time;
+        for (const Row& row : diagram_->rows) {
+            const bool is_verdict = row.mark == Mark::violation;
+            const Label label = make_label(row.text, is_verdict ? verdict_limits : story_limits);
+            std::string time = sim::format_time(row.t);
+            const bool is_later = time != previous_time;
+            y_ += is_later || is_verdict ? padding : 0;
+            const double inset = is_verdict ? padding : row_padding;
+            const double bottom = y_ + label.height() + (2 * inset);
+            row_ys_.push_back((y_ + bottom) / 2);
+            draw_band(row, bottom);
+            const bool is_quiet = row.mark == Mark::none && row.other_end != no_row;
+            draw_left_aligned({story_left_, y_ + inset}, label,
+                              is_quiet ? palette::faint_ink : colours_of(row.mark).text);
+            if (is_later) {
+                const Label stamp = make_label(time, time_limits);
+                canvas_.text({{time_right_ - (stamp.width / 2), row_ys_.back()},
+                              stamp.width,
+                              stamp.height()},
+                             stamp, palette::faint_ink);
+            }
+            previous_time = std::move(time);
+            y_ = bottom;
+        }
     }
 
-    void draw_beside(Spot spot, double side, Label label, const palette::Colours& colours) {
-        label.alignment = side > 0 ? Alignment::left : Alignment::right;
-        spot.x += side * (padding + label.width / 2);
-        draw_text({spot, label.width, label.height()}, label, colours);
+    /// Leads the eye from the lifeline to the words.
+    void draw_band(const Row& row, double bottom) {
+        if (row.mark == Mark::none) {
+            return;
+        }
+        const bool is_verdict = row.mark == Mark::violation;
+        const double left = has_lifeline(row.node) && !is_verdict ? x_of(row.node) : -margin_;
+        const palette::Colours& colours = colours_of(row.mark);
+        canvas_.shape(Box::between({left, y_ + 0.5}, {right_, bottom - 0.5}),
+                      {colours.fill, is_verdict ? colours.line : "none", ""});
+    }
+
+    /// Calls `draw` for each stretch of the lifeline over which `key` stays the same.
+    void for_each_stretch(const Lifeline& lifeline, auto key, auto draw) const {
+        double top = top_;
+        for (std::size_t index = 0; index < lifeline.shades.size(); ++index) {
+            const Shade& shade = lifeline.shades[index];
+            const bool is_last = index + 1 == lifeline.shades.size();
+            if (is_last || key(shade) != key(lifeline.shades[index + 1])) {
+                const double bottom = is_last ? y_ : row_ys_[index];
+                draw(shade, Spot{x_of(lifeline.node), top}, bottom);
+                top = bottom;
+            }
+        }
+    }
+
+    void draw_lifeline(const Lifeline& lifeline) {
+        for_each_stretch(
+            lifeline, [](const Shade& shade) { return std::pair(shade.role, shade.health); },
+            [this](const Shade& shade, Spot top, double bottom) {
+                draw_role(canvas_, shade.role, shade.health, top, bottom);
+            });
+        const auto draw_strips = [&](bool Shade::* is_drawn, auto draw_strip) {
+            for_each_stretch(
+                lifeline, [is_drawn](const Shade& shade) { return shade.*is_drawn; },
+                [&](const Shade& shade, Spot top, double bottom) {
+                    if (shade.*is_drawn) {
+                        draw_strip(canvas_, top, bottom);
+                    }
+                });
+        };
+        draw_strips(&Shade::is_storing, draw_storing);
+        draw_strips(&Shade::is_cut_off, draw_cut_off);
+        obstacles_.push_back(Box::between({x_of(lifeline.node) - lifeline_reach, top_},
+                                          {x_of(lifeline.node) + lifeline_reach, y_}));
+    }
+
+    [[nodiscard]] Spot cross_of(std::size_t drop) const {
+        return {spot_of(drop).x + (side_of(diagram_->rows[drop]) * column_width_ / 2),
+                row_ys_[drop]};
+    }
+
+    void draw_marks() {
+        for (std::size_t index = 0; index < diagram_->rows.size(); ++index) {
+            const Row& row = diagram_->rows[index];
+            std::set<NodeId> nodes{row.node};
+            for (const auto& [from, to] : row.links) {
+                nodes.insert({from, to});
+            }
+            std::erase_if(nodes, [this](NodeId node) { return !has_lifeline(node); });
+            for (const NodeId node : nodes) {
+                const Spot spot =
+                    row.mark == Mark::drop ? cross_of(index) : Spot{x_of(node), row_ys_[index]};
+                draw_mark(canvas_, row.mark, spot);
+                obstacles_.push_back({spot, 10, 10});
+            }
+        }
+    }
+
+    /// The row in which the network drops a message that never arrives.
+    [[nodiscard]] std::size_t loss_of(std::size_t send) const {
+        const std::vector<Row>& rows = diagram_->rows;
+        for (std::size_t index = send; index < rows.size() && !rows[send].is_paired; ++index) {
+            if (rows[index].mark == Mark::drop && rows[index].arrow == rows[send].arrow) {
+                return index;
+            }
+        }
+        return no_row;
+    }
+
+    [[nodiscard]] LabelledLine arrow_from(std::size_t send) const {
+        const Row& row = diagram_->rows[send];
+        const Spot foot = spot_of(send);
+        if (row.other_end == no_row) {
+            if (const std::size_t loss = loss_of(send); loss != no_row) {
+                return {{foot, cross_of(loss)}, lost_pen, row.label};
+            }
+            return {{foot, {foot.x + (side_of(row) * loose_reach(row)), foot.y + 8}},
+                    loose_pen,
+                    row.label};
+        }
+        const Pen& pen = row.is_overtaken ? overtaken_pen : arrow_pen;
+        Spot tip = spot_of(row.other_end);
+        const double clearance = diagram_->rows[row.other_end].mark == Mark::none ? padding : 8;
+        const double side = tip.x < foot.x ? -1 : 1;
+        if (tip.x == foot.x) {
+            return {{foot, {foot.x + loop_reach, (foot.y + tip.y) / 2}, {tip.x + clearance, tip.y}},
+                    pen,
+                    row.label};
+        }
+        tip.x -= side * clearance;
+        return {{foot, tip}, pen, row.label};
+    }
+
+    /// Most of the way to the peer's lifeline.
+    [[nodiscard]] double loose_reach(const Row& row) const {
+        const bool is_apart = has_lifeline(row.peer) && row.peer != row.node;
+        return is_apart ? std::abs(x_of(row.peer) - x_of(row.node)) - (column_width_ / 4)
+                        : std::min(right_margin, column_width_ * 3 / 4) - padding;
     }
 
     void draw_arrows() {
-        for (const Band& band : bands_) {
-            if (band.row->kind == Row::Kind::note || band.label.lines.empty()) {
+        std::vector<LabelledLine> lines;
+        std::set<std::size_t> losses;
+        for (std::size_t index = 0; index < diagram_->rows.size(); ++index) {
+            const Row& row = diagram_->rows[index];
+            if (!has_lifeline(row.node)) {
                 continue;
             }
-            const double side = side_of(band);
-            const Spot foot{x_of(band.row->node), band.y};
-            if (is_arrowhead(band)) {
-                draw_beside(foot, -side, band.label, faint_text);
-                continue;
-            }
-            const Spot knee{foot.x + (side * level_width_), band.y};
-            if (band.other_end != nullptr) {
-                const Spot tip{x_of(band.other_end->row->node), band.other_end->y};
-                const Spot bend =
-                    tip.x == foot.x ? knee : Spot{tip.x - (side * slant_width), band.y};
-                // A steep arrowhead would vanish into the lifeline.
-                const Spot landing{tip.x + std::copysign(landing_width, bend.x - tip.x), tip.y};
-                canvas_.line({foot, bend, landing, tip}, Stroke::arrow);
-                slants_.emplace_back(bend, landing);
-            } else if (band.row->kind == Row::Kind::send) {
-                canvas_.line({foot, knee}, Stroke::loose_arrow);
-            } else {
-                canvas_.line({knee, foot}, Stroke::loose_arrow);
-            }
-            draw_beside({foot.x, band.y - 1.5 - (band.label.height() / 2)}, side, band.label,
-                        bare_text);
-        }
-    }
-
-    /// Beside the lifeline, on the side where it hides fewer arrows, or else towards the middle.
-    [[nodiscard]] Box note_box(const Band& band) const {
-        const double x = x_of(band.row->node);
-        const double inward = x > 0 && x >= right_edge() ? -1 : 1;
-        Box inner = padded(band.label, {x, band.y});
-        Box outer = inner;
-        inner.centre.x += inward * inner.width / 2;
-        outer.centre.x -= inward * outer.width / 2;
-        const auto hidden_by = [this](const Box& box) {
-            return std::ranges::count_if(slants_, [&box](const auto& slant) {
-                return crosses(slant.first, slant.second, box);
-            });
-        };
-        return hidden_by(outer) < hidden_by(inner) ? outer : inner;
-    }
-
-    void draw_notes() {
-        for (const Band& band : bands_) {
-            const Row& row = *band.row;
-            if (row.kind != Row::Kind::note) {
-                continue;
-            }
-            if (!is_banner(row)) {
-                draw_text(note_box(band), band.label, colours_of(row.tone));
-                continue;
-            }
-            Box box = padded(band.label, {right_edge() / 2, band.y});
-            if (row.node != no_node) {
-                // Over its node's lifeline, without making the page wider than need be.
-                const double reach =
-                    std::max(0.0, ((right_edge() - box.width) / 2) + (4 * padding));
-                box.centre.x =
-                    std::clamp(x_of(row.node), box.centre.x - reach, box.centre.x + reach);
-            }
-            box.height += padding;
-            draw_text(box, band.label, colours_of(row.tone));
-        }
-    }
-
-    void draw_times() {
-        std::string previous;
-        double free_from = 0;
-        for (const Band& band : bands_) {
-            const std::string time = sim::format_time(band.row->t);
-            const Label label = make_label(time, time_limits);
-            if (time != previous && band.y - label.height() / 2 >= free_from) {
-                const Spot centre{left_edge_ - (2 * padding) - (label.width / 2), band.y};
-                canvas_.text({centre, label.width, label.height()}, label, faint_text);
-                previous = time;
-                free_from = band.y + label.height() / 2;
+            const Spot spot = spot_of(index);
+            if (row.kind == Row::Kind::send) {
+                // The dot tells an arrow that leaves here from one that only passes.
+                canvas_.shape({spot, 6, 6}, {palette::ink, "white", ""}, "circle");
+                lines.push_back(arrow_from(index));
+                losses.insert(loss_of(index));
+            } else if (row.kind == Row::Kind::receive && row.other_end == no_row) {
+                const double side = side_of(row);
+                lines.push_back({{{spot.x + (side * loose_reach(row)), spot.y - 8},
+                                  {spot.x + (side * padding), spot.y}},
+                                 loose_pen,
+                                 row.label});
+            } else if (row.mark == Mark::drop && !losses.contains(index)) {
+                lines.push_back({{spot, cross_of(index)}, lost_pen, ""});
             }
         }
+        // Names stay between the margins, and between the lifelines' heads and feet.
+        const double left = -margin_;
+        const double right = time_left_;
+        constexpr double far = 1e4;
+        obstacles_.push_back(Box::between({left - far, top_}, {left, y_}));
+        obstacles_.push_back(Box::between({right, top_}, {right + far, y_}));
+        obstacles_.push_back(Box::between({left, top_ - far}, {right, top_}));
+        // Those that matter most get the first choice of places.
+        std::ranges::stable_partition(
+            lines, [](const LabelledLine& line) { return line.pen.colour != arrow_pen.colour; });
+        draw_labelled(canvas_, lines, std::move(obstacles_));
     }
 
     const Diagram* diagram_;
-    std::map<NodeId, std::size_t> columns_;
-    std::vector<Band> bands_;
-    std::vector<std::pair<Spot, Spot>> slants_;
-    double level_width_ = level_width_min;
-    double left_edge_ = 0;
+    double column_width_;
+    /// To the left of the first lifeline, which is at 0.
+    double margin_;
+    double time_left_ = 0;
+    double time_right_ = 0;
+    double story_left_ = 0;
+    double right_ = 0;
+    /// Where the lifelines begin.
+    double top_ = 0;
     /// Where the next thing goes.
     double y_ = 0;
+    std::vector<double> row_ys_;
+    std::vector<Box> obstacles_;
     Canvas canvas_;
 };
 

@@ -15,7 +15,7 @@ bool is_setback(const Fact& fact) {
 
 class Pairing {
 public:
-    explicit Pairing(const Names& names) : names_(&names) {}
+    explicit Pairing(const Violation* violation) : violation_(violation) {}
 
     void read(const Moment& moment) {
         messages_.of_moment.push_back(moment.fact == nullptr ? no_message : message_of(moment));
@@ -83,11 +83,14 @@ private:
             message.setback = &moment;
             return last->second;
         }
-        message.has_consequences = message.has_consequences || note_for(fact, *names_).has_value();
+        if (const std::optional<Note> note = note_for(fact, violation_);
+            note && !note->is_routine) {
+            message.has_consequences = true;
+        }
         return no_message;
     }
 
-    const Names* names_;
+    const Violation* violation_;
     Messages messages_;
     std::map<std::pair<NodeId, std::uint64_t>, std::size_t> sent_;
     std::map<NodeId, std::size_t> last_received_;
@@ -151,10 +154,40 @@ private:
         runs_;
 };
 
+bool is_uneventful(const Message& message) {
+    return !message.has_consequences && message.setback == nullptr &&
+           message.drops + message.resends == 0 && message.receive != nullptr &&
+           message.receive->is_drawn;
+}
+
+bool travel_together(const Message& one, const Message& other) {
+    const auto journey = [](const Message& message) {
+        return std::tuple(message.send->fact->entity, message.send->t(), message.receive->t(),
+                          message.receive->fact->node);
+    };
+    return is_uneventful(one) && is_uneventful(other) && journey(one) == journey(other);
+}
+
+void share_arrows(std::vector<Message>& messages) {
+    std::map<std::pair<NodeId, NodeId>, Message*> last_on_link;
+    for (Message& message : messages) {
+        if (message.send == nullptr || !message.send->is_drawn || message.count == 0) {
+            continue;
+        }
+        const Fact& send = *message.send->fact;
+        Message* const previous = std::exchange(last_on_link[{send.node, send.peer}], &message);
+        if (previous != nullptr && travel_together(*previous, message)) {
+            message.companion = previous;
+            previous->has_own_arrow = false;
+        }
+    }
+}
+
 }  // namespace
 
-Messages fold_messages(const Selection& selection) {
-    Pairing pairing(selection.trace->names);
+Messages fold_messages(const Focus& focus) {
+    const Selection& selection = focus.selection;
+    Pairing pairing(focus.violation);
     for (const Moment& moment : selection.moments) {
         pairing.read(moment);
     }
@@ -167,6 +200,7 @@ Messages fold_messages(const Selection& selection) {
             folding.read(moment, messages.of_moment[index]);
         }
     }
+    share_arrows(messages.all);
     return messages;
 }
 

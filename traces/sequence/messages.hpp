@@ -1,14 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
-#include <ghostsim/traces/selection.hpp>
+#include <ghostsim/traces/sequence/focus.hpp>
 
 namespace ghostsim::traces::sequence {
-
-inline constexpr std::size_t no_message = SIZE_MAX;
 
 /// One message from its send to its receive. The trace may lack either.
 struct Message {
@@ -23,6 +20,11 @@ struct Message {
     std::size_t count = 1;
     std::size_t drops = 0;
     std::size_t resends = 0;
+
+    /// Messages that leave and arrive together, to no effect, share the arrow of their last one.
+    /// This is the one before.
+    const Message* companion = nullptr;
+    bool has_own_arrow = true;
 };
 
 struct Messages {
@@ -33,6 +35,6 @@ struct Messages {
 
 /// Pairs sends with receives, and folds runs of like messages. Every arrow that remains is a real
 /// message's, so folding never invents or reverses an order.
-Messages fold_messages(const Selection& selection);
+Messages fold_messages(const Focus& focus);
 
 }  // namespace ghostsim::traces::sequence

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include <ghostsim/traces/selection.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
+#include <ghostsim/traces/sequence/focus.hpp>
 
 namespace ghostsim::traces::sequence {
 
-/// Everything in the selection that is worth a row, with what repeats folded.
-std::vector<Row> rows_of(const Selection& selection);
+/// Everything in focus that is worth a row, with what repeats folded.
+std::vector<Row> rows_of(const Focus& focus);
 
 }  // namespace ghostsim::traces::sequence
