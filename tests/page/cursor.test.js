@@ -100,7 +100,6 @@ test("playing walks the hero across the map, and stops at the end", async () => 
     const [start] = (await tab.map()).discs;
     await tab.page.selectOption("#speed", "10");
     await tab.press(" ");
-    assert.equal(await tab.page.getAttribute("#play", "aria-label"), "Pause");
     await tab.page.waitForSelector("#play[aria-label=Play]");
     await drawn(tab.page);
     assert.match(await tab.text("#now-step"), /^step ([\d,]+) of \1$/);
@@ -111,6 +110,7 @@ test("playing walks the hero across the map, and stops at the end", async () => 
 test("playing fact by fact goes on until a key steps", async () => {
     await tab.open(race, "#step=10");
     await tab.click("#play");
+    assert.equal(await tab.page.getAttribute("#play", "aria-label"), "Pause");
     await tab.page.waitForFunction(() => /^step 1[2-9]/.test(document.all["now-step"].textContent));
     await tab.press("Home");
     assert.equal(await tab.page.getAttribute("#play", "aria-label"), "Play");

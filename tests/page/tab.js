@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import {after, afterEach, before} from "node:test";
+import {pathToFileURL} from "node:url";
 
 import {drawn, laptop, launchBrowser, visit} from "./browser.js";
 
@@ -31,7 +32,10 @@ export function useTab() {
     const tab = {
         page: undefined,
         async open(file, fragment = "") {
-            await tab.page.goto("about:blank");
+            // The same file would not load anew.
+            if (tab.page.url().startsWith(pathToFileURL(file).href)) {
+                await tab.page.goto("about:blank");
+            }
             await visit(tab.page, file, fragment);
         },
         async press(...keys) {

@@ -192,20 +192,21 @@ test("another program's log opens, with its own clocks and no geometry", async (
 });
 
 test("names stay text everywhere", async () => {
-    for (const name of hostileNames) {
-        const shown = printed(name);
-        await tab.open(
-            render(traceFile(storyNamed(name), {clock: "global", title: name}), "html"),
-            `#${new URLSearchParams({show: "all", node: shown})}`,
-        );
-        assert.equal(await tab.page.title(), `${shown} · ghostsim`);
-        for (const selector of ["h1", "#violation-message", "#holdings .name", ".message"]) {
-            assert.equal(await tab.text(selector), shown, selector);
-        }
-        assert.equal(await tab.text(".head[aria-pressed=true] b"), shown);
-        assert.ok((await tab.texts(".sentence")).includes(`${shown} creates ${shown} as a real`));
-        assert.ok((await tab.mapWords()).includes(shown), shown);
+    const name = hostileNames.join(" ");
+    const shown = printed(name);
+    await tab.open(
+        render(traceFile(storyNamed(name), {clock: "global", title: name}), "html"),
+        `#${new URLSearchParams({show: "all", node: shown})}`,
+    );
+    assert.equal(await tab.page.title(), `${shown} · ghostsim`);
+    for (const selector of ["h1", "#violation-message", "#holdings .name", ".message", "option"]) {
+        assert.equal(await tab.text(selector), shown, selector);
     }
+    assert.equal(await tab.text(".head[aria-pressed=true] b"), shown);
+    assert.ok((await tab.texts(".sentence")).includes(`${shown} creates ${shown} as a real`));
+    assert.ok((await tab.mapWords()).some((words) => words.startsWith(hostileNames[0])));
+    await tab.fill("#search", "</script><b> 英雄 takes");
+    assert.deepEqual(await tab.texts(".sentence"), [`B takes over ${shown} from ${shown}`]);
 });
 
 test("the page's policy stops any request, and any script but its own", async () => {

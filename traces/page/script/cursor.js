@@ -105,9 +105,10 @@ export class Cursor {
         const {kind, id} = this.subject;
         /** @param {number} step */
         const isAboutSubject = (step) =>
-            kind === "entity"
-                ? steps.entity[step] === id || ["crash", "cut"].includes(marks[steps.mark[step]])
-                : steps.node[step] === id || steps.peer[step] === id;
+            marks[steps.mark[step]] === "cut" ||
+            (kind === "entity"
+                ? steps.entity[step] === id || marks[steps.mark[step]] === "crash"
+                : steps.node[step] === id || steps.peer[step] === id);
         const isShown = {
             cause: (/** @type {number} */ step) => steps.isCause[step] === 1,
             subject: isAboutSubject,

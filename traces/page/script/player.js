@@ -1,11 +1,13 @@
 import {icon, onPress, part} from "./dom.js";
-import {lastAtMost} from "./sorted.js";
+import {clamp, lastAtMost} from "./sorted.js";
 
 /** @import {Cursor} from "./cursor.js" */
 
 const factsPerSecond = 4;
 /** Up to this many facts, playing one by one takes under a minute. */
 const shortScope = 200;
+/** A tab in the background gets no frames, and should not leap ahead on its return. */
+const frameSecondsMost = 0.25;
 
 /** Moves the cursor by itself: fact by fact, or by the trace's clock. */
 export class Player {
@@ -43,7 +45,7 @@ export class Player {
     /** @param {number} before */
     awaitFrame(before) {
         this.frame = requestAnimationFrame((now) => {
-            this.advance(Math.max(0, now - before) / 1000);
+            this.advance(clamp((now - before) / 1000, 0, frameSecondsMost));
             if (this.isAtEnd()) {
                 this.pause();
             } else {
