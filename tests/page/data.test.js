@@ -73,7 +73,7 @@ test("filters leave facts out, but not what those did", () => {
         sentencesOf(data).filter((sentence) => /^[AB] /.test(sentence)),
         [],
     );
-    assert.match(data.caption, /From 0.340 s.*nodes C/);
+    assert.match(data.caption, /From 0.340 s.*Nodes: only C/);
     const reals = new World(data).spansAt(0).filter(({kind}) => kind === "real");
     assert.deepEqual(
         reals.map(({node}) => data.nodes[node]),

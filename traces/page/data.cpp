@@ -23,8 +23,8 @@ Json printable_list(std::vector<std::string> texts) {
 }
 
 Table step_table(const Steps& steps, const Names& names, Texts& texts) {
-    Table table{"t",        "node",  "peer", "entity", "event",
-                "sentence", "label", "mark", "link", "isPaired", "isCause"};
+    Table table{"t",     "node", "peer", "entity",   "event",  "sentence",
+                "label", "mark", "link", "isPaired", "isCause"};
     const std::vector<Marking> markings = markings_of(steps, names);
     for (const Step& step : steps.all) {
         if (!step.is_listed) {
@@ -42,7 +42,8 @@ Table step_table(const Steps& steps, const Names& names, Texts& texts) {
         table.add({fact.t.count(), number_of(fact.node), number_of(fact.peer),
                    number_of(fact.entity), static_cast<std::int64_t>(fact.event),
                    texts.number_of(sentence(fact, names)), label, mark,
-                   is_linked ? step.other_end->number - step.number : 0, step.other_end != nullptr ? 1 : 0, step.is_cause ? 1 : 0});
+                   is_linked ? step.other_end->number - step.number : 0,
+                   step.other_end != nullptr ? 1 : 0, step.is_cause ? 1 : 0});
     }
     return table;
 }
@@ -71,8 +72,8 @@ std::string_view first_shown(const Steps& steps, const Trace& trace, const Rende
                             [](const Step& step) { return step.is_listed && step.is_cause; })) {
         return "cause";
     }
-    const bool is_crowd = trace.names.entities.size() > few_entities && !options.entity &&
-                          options.entities.empty();
+    const bool is_crowd =
+        trace.names.entities.size() > few_entities && !options.entity && options.entities.empty();
     return is_crowd ? "subject" : "all";
 }
 

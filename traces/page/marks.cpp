@@ -1,12 +1,54 @@
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+#include <fmt/format.h>
+
 #include <ghostsim/traces/page/marks.hpp>
-#include <ghostsim/traces/page/short_notes.hpp>
+#include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/selection.hpp>
 #include <ghostsim/traces/sentence.hpp>
+#include <ghostsim/traces/sequence/links.hpp>
+#include <ghostsim/traces/sequence/notes.hpp>
 
 namespace ghostsim::traces::page {
 namespace {
 
-Marking marking_of(const Step& step, const Names& names) {
+Mark mark_of(sequence::Mark note) {
+    switch (note) {
+        case sequence::Mark::real:
+            return Mark::real;
+        case sequence::Mark::ghost:
+            return Mark::ghost;
+        case sequence::Mark::store:
+        case sequence::Mark::replay:
+            return Mark::buffer;
+        case sequence::Mark::drop:
+            return Mark::drop;
+        case sequence::Mark::resend:
+            return Mark::resend;
+        case sequence::Mark::fault:
+            return Mark::fault;
+        case sequence::Mark::crash:
+            return Mark::crash;
+        default:
+            return Mark::plain;
+    }
+}
+
+/// The lifeline already says who acts.
+std::string note_words(const Fact& fact, const Names& names) {
+    if (fact.event == Event::packet_drop) {
+        return fill_in("the network drops {name}{for}{to}", fact, names);
+    }
+    std::string words = sentence(fact, names);
+    if (fact.node != no_node && words.starts_with(names.of(fact.node) + ' ')) {
+        words.erase(0, names.of(fact.node).size() + 1);
+    }
+    return words;
+}
+
+Marking marking_of(const Step& step, const Violation* violation, const Names& names) {
     if (step.fact == nullptr) {
         return {Mark::violation, describe(*step.violation)};
     }
@@ -15,20 +57,53 @@ Marking marking_of(const Step& step, const Names& names) {
         return {fact.event == Event::send ? Mark::send : Mark::receive,
                 std::string(fact.name.empty() ? "a message" : fact.name)};
     }
-    if (fact.event == Event::link_cut || fact.event == Event::link_heal) {
-        return {Mark::cut, sentence(fact, names)};
+    const auto note = sequence::note_for(fact, step.is_cause ? violation : nullptr);
+    return note ? Marking{mark_of(note->mark), note_words(fact, names)} : Marking{};
+}
+
+bool is_about_a_link(const Step* step) {
+    return step->fact != nullptr &&
+           (step->fact->event == Event::link_cut || step->fact->event == Event::link_heal);
+}
+
+/// A partition cuts many links at once, and gets one row for them all.
+void mark_links(std::span<const Step* const> burst, const Names& names,
+                std::vector<Marking>& markings) {
+    std::vector<std::pair<NodeId, NodeId>> links;
+    links.reserve(burst.size());
+    for (const Step* step : burst) {
+        links.emplace_back(step->fact->node, step->fact->peer);
     }
-    return short_note_for(fact, names).value_or(Marking{});
+    const auto cause = std::ranges::find_if(burst, &Step::is_cause);
+    const Step& marked = cause != burst.end() ? **cause : *burst.front();
+    const bool is_cut = marked.fact->event == Event::link_cut;
+    const std::string_view if_cut = marked.fact->name == reason::hold ? "held" : "cut";
+    const std::string_view if_healed = marked.fact->name == reason::hold ? "released" : "healed";
+    markings[marked.number] = {Mark::cut, fmt::format("link{} {} {}", links.size() > 1 ? "s" : "",
+                                                      is_cut ? if_cut : if_healed,
+                                                      sequence::describe_links(links, names))};
 }
 
 }  // namespace
 
 std::vector<Marking> markings_of(const Steps& steps, const Names& names) {
+    std::vector<const Step*> listed;
     std::vector<Marking> markings;
     for (const Step& step : steps.all) {
         if (step.is_listed) {
-            markings.push_back(marking_of(step, names));
+            listed.push_back(&step);
+            markings.push_back(marking_of(step, steps.violation, names));
         }
+    }
+    for (auto first = std::ranges::find_if(listed, is_about_a_link); first != listed.end();) {
+        const auto end =
+            std::find_if(first, listed.end(), [&like = *(*first)->fact](const Step* step) {
+                return step->fact == nullptr ||
+                       std::tie(step->fact->event, step->fact->name, step->fact->t) !=
+                           std::tie(like.event, like.name, like.t);
+            });
+        mark_links({first, end}, names, markings);
+        first = std::find_if(end, listed.end(), is_about_a_link);
     }
     return markings;
 }

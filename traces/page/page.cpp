@@ -39,11 +39,8 @@ std::string to_html(const Trace& trace, const RenderOptions& options) {
     const std::string script_source = policy_source(script);
     const std::string style_source = policy_source(style);
     const std::map<std::string_view, std::string_view> parts{
-        {"data", data},
-        {"script", script.text},
-        {"script-hash", script_source},
-        {"style", style.text},
-        {"style-hash", style_source},
+        {"data", data},        {"script", script.text},      {"script-hash", script_source},
+        {"style", style.text}, {"style-hash", style_source},
     };
     // Only the markup is searched, so a name that looks like a slot stays a name.
     std::string page;

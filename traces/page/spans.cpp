@@ -238,7 +238,8 @@ private:
     /// A cut link is the network's, and outlasts the process.
     void end_process(const Fact& fact) {
         down_.insert(fact.node);
-        for (const Topic& real : open_here().close_all(SpanKind::real, std::nullopt, step_->number)) {
+        for (const Topic& real :
+             open_here().close_all(SpanKind::real, std::nullopt, step_->number)) {
             note_absence(SpanKind::missing, real.entity, "no real anywhere: lost with {node}");
         }
         for (std::size_t index = 0; index < span_kind_names.size(); ++index) {

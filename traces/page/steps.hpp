@@ -19,7 +19,7 @@ struct Step {
     /// Its place on the page. One that the filters hide has that of the next which they do not.
     std::int64_t number = 0;
     bool is_listed = false;
-    /// Whether it led to the first violation.
+    /// Whether it led to the first violation that the filters leave.
     bool is_cause = false;
 
     [[nodiscard]] Time t() const { return fact != nullptr ? fact->t : violation->t; }
@@ -31,6 +31,8 @@ struct Steps {
     std::int64_t listed = 0;
     /// What a reader must know about the filters and the clock, or nothing.
     std::string caption;
+    /// The one that the causes led to, if any.
+    const Violation* violation = nullptr;
     /// The entity that the options choose, if they choose one.
     EntityId entity = no_entity;
 };
