@@ -71,6 +71,7 @@ test("arrows slant, so the one that is overtaken crosses the other", async () =>
                 message("A", "packet.drop", 1, 2),
                 message("B", "receive", 2, 3),
                 message("A", "packet.resend", 1, 4),
+                message("A", "packet.resend", 1, 4),
                 message("B", "receive", 1, 5),
                 message("A", "send", 3, 6),
             ]),
@@ -82,7 +83,7 @@ test("arrows slant, so the one that is overtaken crosses the other", async () =>
     );
     assert.ok(slow.top < fast.top && fast.top < fast.bottom && fast.bottom < slow.bottom);
     assert.equal(await count(".arrow.dropped"), 1);
-    assert.equal(await count(".note.is-resend"), 1);
+    assert.deepEqual(await tab.texts(".note.is-resend"), ["resends m to B, 2 times"]);
     assert.equal(await count(".arrow.stub"), 1);
     assert.equal((await tab.texts(".message")).at(-1), "m to B, not received");
 });

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <span>
 #include <tuple>
 
@@ -36,10 +37,50 @@ Mark mark_of(sequence::Mark note) {
     }
 }
 
+/// For the notes whose sentences are too long to stand between two lifelines.
+std::string_view short_pattern(const Fact& fact) {
+    switch (fact.event) {
+        case Event::real_gain:
+            return "{entity} becomes real{aside}";
+        case Event::real_lose:
+            return fact.name == cause::destroy ? "{entity} is destroyed"
+                                               : "{entity} stops being real{aside}";
+        case Event::ghost_create:
+            return "creates a ghost{at_version}";
+        case Event::ghost_update:
+            return "updates its ghost{to_version}";
+        case Event::ghost_handover:
+            return "its ghost expects {peer}";
+        case Event::ghost_follow:
+            return "its ghost follows {peer}";
+        case Event::ghost_store:
+            return "stores {name}{from}";
+        case Event::ghost_play:
+            return "replays {name}{from}";
+        case Event::discard:
+        case Event::ghost_discard:
+            return "discards {name}";
+        case Event::packet_drop:
+            return "{name}{to} is dropped";
+        case Event::packet_resend:
+            return "resends {name}{to}";
+        case Event::base_route:
+            return fact.peer == no_node ? "has no cell mailbox" : "routes {entity}{to}";
+        case Event::cell_remove:
+            return "cell removed{awaiting}";
+        case Event::cell_ack:
+            return "{peer} acknowledges the removal";
+        case Event::assertion:
+            return "fails {name}";
+        default:
+            return {};
+    }
+}
+
 /// The lifeline already says who acts.
 std::string note_words(const Fact& fact, const Names& names) {
-    if (fact.event == Event::packet_drop) {
-        return fill_in("the network drops {name}{for}{to}", fact, names);
+    if (const std::string_view pattern = short_pattern(fact); !pattern.empty()) {
+        return fill_in(pattern, fact, names);
     }
     std::string words = sentence(fact, names);
     if (fact.node != no_node && words.starts_with(names.of(fact.node) + ' ')) {
@@ -84,6 +125,32 @@ void mark_links(std::span<const Step* const> burst, const Names& names,
                                                       sequence::describe_links(links, names))};
 }
 
+/// A link that is down makes the same drop and resend over and over, and the first stands for all.
+void fold_retries(std::span<const Step* const> listed, std::vector<Marking>& markings) {
+    using Retry = std::tuple<Event, NodeId, NodeId, EntityId, std::string_view, bool>;
+    std::map<Retry, std::size_t> firsts;
+    std::map<std::size_t, std::size_t> repeats;
+    for (std::size_t number = 0; number < listed.size(); ++number) {
+        const Mark mark = markings[number].mark;
+        if (mark != Mark::drop && mark != Mark::resend) {
+            if (mark != Mark::minor) {
+                firsts.clear();
+            }
+            continue;
+        }
+        const Fact& fact = *listed[number]->fact;
+        const Retry retry{fact.event,  fact.node, fact.peer,
+                          fact.entity, fact.name, listed[number]->is_cause};
+        if (const auto [first, is_new] = firsts.try_emplace(retry, number); !is_new) {
+            ++repeats[first->second];
+            markings[number] = {};
+        }
+    }
+    for (const auto& [number, count] : repeats) {
+        markings[number].label += fmt::format(", {} times", count + 1);
+    }
+}
+
 }  // namespace
 
 std::vector<Marking> markings_of(const Steps& steps, const Names& names) {
@@ -105,6 +172,7 @@ std::vector<Marking> markings_of(const Steps& steps, const Names& names) {
         mark_links({first, end}, names, markings);
         first = std::find_if(end, listed.end(), is_about_a_link);
     }
+    fold_retries(listed, markings);
     return markings;
 }
 

@@ -11,27 +11,34 @@ import {formatTime} from "./wording.js";
  */
 
 /** About what a letter takes, to tell on which side a label has room. */
-const letterWidth = 6.4;
+const letterWidth = 6.8;
 
 /**
  * @param {SequenceFrame} frame
  * @param {number} row
  */
-function messageWords({layout, cursor}, row) {
+function labelWords({layout, cursor}, row) {
     const {steps, texts, nodes, entities} = layout.data;
     const step = layout.steps[row];
-    const isSend = layout.markOf(row) === "send";
+    const [words, entity, mark] = [
+        texts[steps.label[step]],
+        steps.entity[step],
+        layout.markOf(row),
+    ];
     const peer = nodes[steps.peer[step]] ?? "another node";
     const asides = [];
-    if (steps.entity[step] !== none && steps.entity[step] !== cursor.entity) {
-        asides.push(`for ${entities[steps.entity[step]]}`);
+    if (entity !== none && entity !== cursor.entity && !words.includes(entities[entity])) {
+        asides.push(`for ${entities[entity]}`);
     }
-    if (!isSend) {
+    if (mark === "receive") {
         asides.push(`from ${peer}`);
-    } else if (!(layout.partners[row] > row && !layout.isNamed(layout.partners[row]))) {
+    } else if (
+        mark === "send" &&
+        (layout.partners[row] === none || layout.isNamed(layout.partners[row]))
+    ) {
         asides.push(`to ${peer}${steps.isPaired[step] ? "" : ", not received"}`);
     }
-    return [texts[steps.label[step]], html("small", {}, ["", ...asides].join(" "))];
+    return [words, html("small", {}, ["", ...asides].join(" "))];
 }
 
 /**
@@ -106,8 +113,8 @@ function rowLabel(frame, row, arrows) {
             title: texts[steps.sentence[step]],
         },
         ...(isMessage
-            ? messageWords(frame, row)
-            : [icon(mark), html("span", {}, texts[steps.label[step]])]),
+            ? labelWords(frame, row)
+            : [icon(mark), html("span", {}, ...labelWords(frame, row))]),
     );
     if (mark === "violation" || mark === "cut" || Number.isNaN(x)) {
         label.classList.add("across");
