@@ -141,7 +141,7 @@ private:
         const Topic view{SpanKind::view, fact.entity};
         switch (fact.event) {
             case Event::base_arrive:
-                replace(base, "", "Base");
+                replace(base, "Base", "Base");
                 break;
             case Event::base_route:
                 replace(route, "",

@@ -37,3 +37,21 @@ export function freshSheet(canvas) {
     );
     return {pen, width, height, colours, family: style.fontFamily};
 }
+
+/** @type {CanvasRenderingContext2D | undefined} */
+let ruler;
+
+/**
+ * How wide a label of the diagram is. Asking the element would lay the page out for each.
+ * @param {string} text
+ * @param {boolean} isBold
+ */
+export function textWidth(text, isBold) {
+    if (ruler === undefined) {
+        ruler = /** @type {CanvasRenderingContext2D} */ (
+            document.createElement("canvas").getContext("2d")
+        );
+        ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+    }
+    return ruler.measureText(text).width * (isBold ? 1.15 : 1);
+}

@@ -63,7 +63,7 @@ export function placeFigures({fields, homes, stage}, spans, places, favourite) {
         let room = stage;
         let wanted = at;
         if (home?.isChip && (span.kind !== "missing" || !at)) {
-            wanted = {x: home.box.x + 11, y: centreOf(home.box).y};
+            wanted = {x: home.box.x + 9, y: home.box.y - 4};
         } else if (home && (span.kind === "ghost" || !at || place?.node !== span.node)) {
             room = grown(home.box, isSpread ? -12 : -4);
             const {x, y} = centreOf(room);

@@ -1,5 +1,6 @@
 // The words of the sequence diagram, row by row.
 
+import {textWidth} from "./canvas.js";
 import {none} from "./data.js";
 import {html, icon} from "./dom.js";
 import {clamp} from "./sorted.js";
@@ -9,9 +10,6 @@ import {formatTime} from "./wording.js";
  * @import {Arrow} from "./sequence_lines.js"
  * @import {SequenceFrame} from "./sequence_view.js"
  */
-
-/** About what a letter takes, to tell on which side a label has room. */
-const letterWidth = 6.8;
 
 /**
  * @param {SequenceFrame} frame
@@ -63,7 +61,9 @@ function setBeside(frame, row, label, arrows) {
     const mark = layout.markOf(row);
     const isMessage = mark === "send" || mark === "receive";
     const edge = clamp(frame.pointOf(row).x, gutter, width);
-    const needed = (label.textContent?.length ?? 0) * letterWidth + (isMessage ? 4 : 28);
+    const needed =
+        textWidth(label.textContent ?? "", mark === "fault" || mark === "crash") +
+        (isMessage ? 6 : 34);
     const top = layout.tops[row] - frame.top + (mark === "receive" ? 8 : 1);
     const bottom = top + (isMessage ? 14 : 20);
     const towardsPeer = frame.sideOfPeer(row);

@@ -110,6 +110,9 @@ function shading(frame, {kind, node, peer, entity, begin, end}) {
     if (kind === "stored") {
         return bar(6, 4);
     }
+    if (kind === "base") {
+        return bar(-2, 4);
+    }
     return kind === "real" || kind === "ghost" ? bar(-5, 10) : [];
 }
 

@@ -171,7 +171,7 @@ export class SequenceView {
                 .filter(
                     (span) =>
                         span.kind === "process" ||
-                        (span.entity === entity && (span.kind === "real" || span.kind === "ghost")),
+                        (span.entity === entity && ["real", "ghost", "base"].includes(span.kind)),
                 ),
             ({node}) => node,
         );
