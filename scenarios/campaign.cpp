@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/campaign.hpp>
+#include <ghostsim/scenarios/campaign/walked_states.hpp>
 #include <ghostsim/scenarios/campaign/workers.hpp>
 #include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/sim/expect.hpp>
@@ -56,6 +57,8 @@ private:
         Generator::Run made = search_.take(number);
         const std::uint64_t digest = made.outcome.digest;
         const Stats stats = made.outcome.stats;
+        const traces::states::Tally states =
+            options_->counts_states ? states_walked_by(made.scenario) : traces::states::Tally{};
         const bool has_failed = !made.outcome.passed;
         const bool is_new = has_failed && !is_known(made, result_.known);
         if ((is_new && options_->stops_at_first) ||
@@ -67,6 +70,7 @@ private:
         ++result_.runs;
         result_.digest += sim::scramble(digest + number);
         result_.stats.add(stats);
+        result_.states.add(states);
         if (is_new) {
             ++result_.failed_runs;
             // A short run shrinks sooner, and further.

@@ -13,6 +13,7 @@
 #include <ghostsim/scenarios/known_file.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 #include <ghostsim/scenarios/stats.hpp>
+#include <ghostsim/traces/states/tally.hpp>
 
 namespace ghostsim::scenarios {
 
@@ -39,6 +40,8 @@ struct CampaignOptions {
     bool stops_at_first = false;
     std::vector<std::filesystem::path> known_files;
     unsigned jobs = 1;
+    /// Takes each run a second time, to fill the result's `states`.
+    bool counts_states = false;
     /// Called on the caller's thread, several times a second. Returning false ends the campaign
     /// early, with what it has found.
     std::function<bool(const CampaignProgress&)> on_progress;
@@ -56,6 +59,7 @@ struct CampaignResult {
     /// Of all the runs' digests.
     std::uint64_t digest = 0;
     Stats stats;
+    traces::states::Tally states;
     std::vector<Failure> failures;
     /// Spent on the runs, without the shrinking that follows.
     std::chrono::duration<double> elapsed{};

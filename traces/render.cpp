@@ -2,29 +2,17 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/graphviz.hpp>
+#include <ghostsim/traces/map/view.hpp>
 #include <ghostsim/traces/page/page.hpp>
 #include <ghostsim/traces/render.hpp>
 #include <ghostsim/traces/selection.hpp>
 #include <ghostsim/traces/sequence/chrome.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
-#include <ghostsim/traces/states/machine.hpp>
+#include <ghostsim/traces/states/view.hpp>
 #include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::traces {
 namespace {
-
-/// A flag that a view would ignore is a mistake that the user should hear of.
-void refuse_idle_flags(const RenderOptions& options) {
-    const auto demand = [&options](bool is_given, std::string_view flag, View view) {
-        if (is_given && options.view != view) {
-            throw InputError(fmt::format("{} needs --view {}", flag, name_of(view)));
-        }
-    };
-    demand(options.at.has_value(), "--at", View::map);
-    demand(options.machine.has_value(), "--machine", View::states);
-    demand(!options.nodes.empty(), "--node", View::sequence);
-    demand(!options.messages.empty(), "--message", View::sequence);
-}
 
 [[noreturn]] void refuse_format(View view, Format format, std::string_view offered) {
     throw InputError(fmt::format("the {} view cannot be a .{} file; it can be {}", name_of(view),
@@ -48,16 +36,12 @@ Picture draw_sequence(const Trace& trace, const RenderOptions& options, Format f
             diagram.cut};
 }
 
-Picture draw_states(const Trace& trace, const RenderOptions& options, Format format) {
-    if (format != Format::dot) {
-        refuse_format(View::states, format, ".dot, .svg or .png");
-    }
-    return {states::to_dot(states::walked_machine(select(trace, options)))};
-}
-
 Picture draw_view(const Trace& trace, const RenderOptions& options, Format format) {
     if (options.view == View::states) {
-        return draw_states(trace, options, format);
+        return states::draw(states::sum_of(trace, options), options.machine, format);
+    }
+    if (options.view == View::map) {
+        return map::draw(trace, options, format);
     }
     return draw_sequence(trace, options, format);
 }
@@ -66,6 +50,18 @@ Picture draw_view(const Trace& trace, const RenderOptions& options, Format forma
 
 std::string_view name_of(View view) {
     return view_names.at(index_of(view));
+}
+
+void refuse_idle_flags(const RenderOptions& options) {
+    const auto demand = [&options](bool is_given, std::string_view flag, View view) {
+        if (is_given && options.view != view) {
+            throw InputError(fmt::format("{} needs --view {}", flag, name_of(view)));
+        }
+    };
+    demand(options.at.has_value(), "--at", View::map);
+    demand(options.machine.has_value(), "--machine", View::states);
+    demand(!options.nodes.empty(), "--node", View::sequence);
+    demand(!options.messages.empty(), "--message", View::sequence);
 }
 
 Picture render(const Trace& trace, const RenderOptions& options, Format format) {

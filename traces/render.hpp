@@ -47,6 +47,9 @@ struct Picture {
     std::string cut;
 };
 
+/// A flag that the view would ignore is a mistake that the user should hear of. Throws InputError.
+void refuse_idle_flags(const RenderOptions& options);
+
 /// Throws InputError if the options select nothing sensible, or the view lacks that format.
 Picture render(const Trace& trace, const RenderOptions& options, Format format);
 

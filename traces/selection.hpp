@@ -35,6 +35,11 @@ struct Selection {
     Time from{};
     /// What a reader must know about the filters and the clock, or nothing.
     std::string caption;
+
+    /// False for a fact that is kept only because its second entity is chosen.
+    [[nodiscard]] bool is_about_chosen(const Fact& fact) const {
+        return fact.entity == no_entity || entities.empty() || entities.contains(fact.entity);
+    }
 };
 
 /// Where the name that a filter gives is in the trace's list of that kind, such as "node". Throws

@@ -18,10 +18,7 @@ void LinkWatch::follow(const Step& step, Time now) {
     } else if (const auto* release = std::get_if<step::Release>(&step.what)) {
         obstacles_.release(release->links);
     } else if (const auto* partition = std::get_if<sim::Partition>(&step.what)) {
-        obstacles_.add(*partition, now);
-        if (const auto& flapping = partition->flapping) {
-            flaps_.push_back({now + flapping->down, flapping->up, flapping->down});
-        }
+        add(*partition, now);
     } else if (std::holds_alternative<step::Heal>(step.what)) {
         obstacles_.heal();
         flaps_.clear();
@@ -29,6 +26,18 @@ void LinkWatch::follow(const Step& step, Time now) {
         return;
     }
     report_changes(now);
+}
+
+void LinkWatch::add(sim::Partition partition, Time now) {
+    // Faster flaps would fill the memory with facts, and no picture could show them.
+    constexpr Duration period_min = std::chrono::milliseconds(10);
+    auto& flapping = partition.flapping;
+    if (flapping && flapping->down + flapping->up < period_min) {
+        flapping.reset();
+    } else if (flapping) {
+        flaps_.push_back({now + flapping->down, flapping->up, flapping->down});
+    }
+    obstacles_.add(partition, now);
 }
 
 void LinkWatch::pass_time(Time now) {

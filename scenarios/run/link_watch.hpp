@@ -33,6 +33,7 @@ private:
     };
     using Cut = std::tuple<NodeId, NodeId, std::string_view>;
 
+    void add(sim::Partition partition, Time now);
     [[nodiscard]] std::set<Cut> cuts_at(Time now) const;
     void report_changes(Time now);
 

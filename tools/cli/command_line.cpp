@@ -59,6 +59,12 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     app.add_option("--save-known", command.save_known_file,
                    "List what was known and what was found")
         ->type_name("FILE");
+    CLI::Option* const states = app.add_option("--states", command.states_file,
+                                               "Draw the state machines, summed over all runs")
+                                    ->type_name("FILE");
+    app.add_option("--machine", command.machine, "The one machine that --states draws")
+        ->type_name("NAME")
+        ->needs(states);
     app.add_flag("--require-probes", command.is_requiring_probes,
                  "Fail if a probe is never reached");
     app.add_option("--out", command.out_folder, "Where reproducers go")
@@ -160,7 +166,8 @@ Examples:
 
 CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
     CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
-    app.add_option("TRACE_OR_SCENARIO", command.input_file, "A trace from `run`, or a scenario")
+    app.add_option("TRACE_OR_SCENARIO", command.input_files,
+                   "A trace from `run`, or a scenario. The states view sums several")
         ->type_name("")
         ->required();
     traces::RenderOptions& options = command.options;

@@ -42,6 +42,8 @@ struct FuzzCommand {
     bool is_stopping_at_first = false;
     std::vector<std::string> known_files;
     std::optional<std::string> save_known_file;
+    std::optional<std::string> states_file;
+    std::optional<std::string> machine;
     bool is_requiring_probes = false;
     std::string out_folder = "ghostsim-failures";
     scenarios::Overrides overrides;
@@ -86,7 +88,8 @@ struct ShrinkCommand {
 };
 
 struct RenderCommand {
-    std::string input_file;
+    /// More than one only for the states view, which sums them.
+    std::vector<std::string> input_files;
     std::string output_file;
     traces::RenderOptions options;
     scenarios::Overrides overrides;

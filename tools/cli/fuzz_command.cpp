@@ -11,6 +11,7 @@
 #include <ghostsim/tools/cli/console.hpp>
 #include <ghostsim/tools/cli/long_command.hpp>
 #include <ghostsim/tools/cli/monitor.hpp>
+#include <ghostsim/traces/states/view.hpp>
 #include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::cli {
@@ -37,6 +38,7 @@ scenarios::CampaignOptions options_of(const FuzzCommand& command) {
     options.strategy = scenarios::strategies_named({&command.strategy, 1}).at(0);
     options.stops_at_first = command.is_stopping_at_first;
     options.known_files.assign(command.known_files.begin(), command.known_files.end());
+    options.counts_states = command.states_file.has_value();
     options.jobs = threads_for(command.jobs);
     return options;
 }
@@ -53,15 +55,34 @@ report::CampaignReport watch_campaign(scenarios::CampaignOptions options) {
     return campaign;
 }
 
+void require_room_for(const std::string& file, std::string_view flag) {
+    require_room_in(std::filesystem::path(file).parent_path(), flag, file);
+    if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+        throw InputError(fmt::format("{} {}: this is a folder, not a file", flag, file));
+    }
+}
+
+std::string picture_of_states(const scenarios::CampaignResult& result, const FuzzCommand& command) {
+    const traces::states::Sum sum{
+        fmt::format("{} from seed {}", report::counted(result.runs, "run"), result.seed),
+        fmt::format("{} failed. Set-up is counted.",
+                    report::counted(result.failed_runs + result.known_runs, "run")),
+        result.states};
+    return traces::states::draw(sum, command.machine, traces::format_of(*command.states_file))
+        .content;
+}
+
 }  // namespace
 
 ExitStatus execute(const FuzzCommand& command) {
     require_room_in(command.out_folder, "--out", command.out_folder);
     if (const auto& file = command.save_known_file) {
-        require_room_in(std::filesystem::path(*file).parent_path(), "--save-known", *file);
-        if (std::error_code ignored; std::filesystem::is_directory(*file, ignored)) {
-            throw InputError(fmt::format("--save-known {}: this is a folder, not a file", *file));
-        }
+        require_room_for(*file, "--save-known");
+    }
+    if (const auto& file = command.states_file) {
+        require_room_for(*file, "--states");
+        // A wrong name or a missing Graphviz must not come to light only after the campaign.
+        picture_of_states({}, command);
     }
     report::CampaignReport campaign = watch_campaign(options_of(command));
     campaign.requires_probes = command.is_requiring_probes;
@@ -80,6 +101,10 @@ ExitStatus execute(const FuzzCommand& command) {
     }
     if (const auto& junit_file = command.formats.junit_file) {
         report::write_junit(*junit_file, "ghostsim fuzz", report::test_cases_of(campaign));
+    }
+    if (const auto& file = command.states_file) {
+        const std::string picture = picture_of_states(campaign.result, command);
+        traces::write_file(*file, [&](std::ostream& out) { out << picture; });
     }
     return status_of(campaign.verdict());
 }

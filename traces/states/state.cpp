@@ -1,6 +1,10 @@
 #include <algorithm>
-#include <array>
+#include <cctype>
+#include <vector>
 
+#include <fmt/format.h>
+
+#include <ghostsim/model/input_error.hpp>
 #include <ghostsim/sim/node_id.hpp>
 #include <ghostsim/traces/states/state.hpp>
 
@@ -8,51 +12,88 @@ namespace ghostsim::traces::states {
 namespace {
 
 using enum State;
-using enum Family;
+using enum Machine;
 
-constexpr auto states = std::to_array<StateInfo>({
-    {real_on_source, real, "RealOnSource", "every move starts here"},
-    {real_destroyed, real, "RealDestroyed", "the entity is gone"},
-    {real_lost, real, "RealLost", "it went with a process"},
-    {real_restored, real, "RealRestored", "built anew from the Base's backup"},
+constexpr auto state_infos = std::to_array<StateInfo>({
+    {entity_absent, entity, "EntityAbsent", "not created yet"},
+    {entity_real, entity, "EntityReal", "one real"},
+    {entity_in_flight, entity, "EntityInFlight", "no real; one is on its way"},
+    {entity_lost, entity, "EntityLost", "no real; it went with a process"},
+    {entity_destroyed, entity, "EntityDestroyed", "no real, and none is owed"},
+    {entity_real_twice, entity, "EntityRealTwice", "more than one real at work"},
 
-    {ghost_prepared_on_dest, offload, "GhostPreparedOnDest", "the destination is a haunt"},
-    {offload_queued, offload, "OffloadQueued", "listed, and still real"},
-    {leaving_source, offload, "LeavingSource", "the script has its last word"},
-    {streaming_to_dest, offload, "StreamingToDest", "the real's state is written"},
-    {ghost_on_source, offload, "GhostOnSource", "no real anywhere"},
-    {real_on_dest, offload, "RealOnDest", "the ghost there is now the real"},
-    {await_ghost_set_real, offload, "AwaitGhostSetReal", "the source has yet to hear"},
-    {ghost_following_new_real, offload, "GhostFollowingNewReal", "the offload is complete"},
-    {source_ghost_gone, offload, "SourceGhostGone", "before it heard from the new real"},
-
-    {teleport_leaving, teleport, "TeleportLeaving", "every ghost is told to go"},
-    {teleport_streaming, teleport, "TeleportStreaming", "snapshot and state are written"},
-    {teleport_in_flight, teleport, "TeleportInFlight", "no real anywhere"},
-    {teleport_same_app, teleport, "TeleportSameApp", "the old record makes way"},
-    {teleport_arrived, teleport, "TeleportArrived", "real on the destination"},
-    {teleport_await_del_ghost, teleport, "TeleportAwaitDelGhost", "the source still has a ghost"},
-    {teleport_done, teleport, "TeleportDone", "nothing is left behind"},
-    {teleport_bouncing, teleport, "TeleportBouncing", "the nearby entity was not there"},
-    {teleport_back_on_source, teleport, "TeleportBackOnSource", "real again where it was"},
-    {teleport_failed, teleport, "TeleportFailed", "the script has been told"},
+    {real_on_source, handoff, "RealOnSource", "every move starts here"},
+    {ghost_prepared_on_dest, handoff, "GhostPreparedOnDest", "the destination is a haunt"},
+    {offload_queued, handoff, "OffloadQueued", "listed, and still real"},
+    {leaving_source, handoff, "LeavingSource", "the script has its last word"},
+    {streaming_to_dest, handoff, "StreamingToDest", "the real's state is written"},
+    {ghost_on_source, handoff, "GhostOnSource", "no real anywhere"},
+    {real_on_dest, handoff, "RealOnDest", "the ghost there is now the real"},
+    {await_ghost_set_real, handoff, "AwaitGhostSetReal", "the source has yet to hear"},
+    {ghost_following_new_real, handoff, "GhostFollowingNewReal", "the offload is complete"},
+    {source_ghost_gone, handoff, "SourceGhostGone", "before it heard from the new real"},
+    {teleport_leaving, handoff, "TeleportLeaving", "every ghost is told to go"},
+    {teleport_streaming, handoff, "TeleportStreaming", "snapshot and state are written"},
+    {teleport_in_flight, handoff, "TeleportInFlight", "no real anywhere"},
+    {teleport_same_app, handoff, "TeleportSameApp", "the old record makes way"},
+    {teleport_arrived, handoff, "TeleportArrived", "real on the destination"},
+    {teleport_await_del_ghost, handoff, "TeleportAwaitDelGhost", "the source still has a ghost"},
+    {teleport_done, handoff, "TeleportDone", "nothing is left behind"},
+    {teleport_bouncing, handoff, "TeleportBouncing", "the nearby entity was not there"},
+    {teleport_back_on_source, handoff, "TeleportBackOnSource", "real again where it was"},
+    {teleport_failed, handoff, "TeleportFailed", "the bounce is over"},
+    {real_destroyed, handoff, "RealDestroyed", "before it could leave"},
+    {real_lost, handoff, "RealLost", "it went with a process"},
 
     {no_ghost, ghost, "NoGhost", "the node has none"},
-    {ghost_of_former_real, ghost, "GhostOfFormerReal", "left by a complete offload"},
+    {ghost_of_former_real, ghost, "GhostOfFormerReal", "left behind by a move"},
     {ghost_created, ghost, "GhostCreated", "built from a snapshot"},
     {ghost_following, ghost, "GhostFollowing", "applies its real's updates"},
-    {ghost_in_handover, ghost, "GhostInHandover", "listens only to the next real"},
     {ghost_messages_stored, ghost, "GhostMessagesStored", "a sender must wait its turn"},
+    {ghost_in_handover, ghost, "GhostInHandover", "listens only to the next real"},
     {ghost_became_real, ghost, "GhostBecameReal", "the real has moved here"},
     {ghost_deleted, ghost, "GhostDeleted", "its lifespan is over"},
+
+    {base_without_cell, base, "BaseWithoutCell", "has no cell mailbox"},
+    {base_awaiting_cell, base, "BaseAwaitingCell", "has asked for a cell entity"},
+    {base_with_cell, base, "BaseWithCell", "has a mailbox to its real"},
+    {base_restoring_cell, base, "BaseRestoringCell", "has sent a backup to a CellApp"},
+    {base_in_flight, base, "BaseInFlight", "between two BaseApps"},
+    {base_lost, base, "BaseLost", "it went with a process"},
+    {base_destroyed, base, "BaseDestroyed", "until a login loads another"},
+
+    {no_cell, cell, "NoCell", "the node has none"},
+    {cell_active, cell, "CellActive", "takes entities"},
+    {cell_retiring, cell, "CellRetiring", "is being drained"},
+    {cell_awaiting_acks, cell, "CellAwaitingAcks", "removed; peers may still send to it"},
+    {cell_acknowledged, cell, "CellAcknowledged", "removed; waits only to be empty"},
+    {cell_deleted, cell, "CellDeleted", "its life is over"},
+    {cell_lost, cell, "CellLost", "it went with a process"},
 });
-static_assert(std::ranges::is_sorted(states, {}, &StateInfo::state));
-static_assert(states.size() == sim::index_of(ghost_deleted) + 1);
+static_assert(std::ranges::is_sorted(state_infos, {}, &StateInfo::state));
+static_assert(state_infos.size() == sim::index_of(cell_lost) + 1);
 
 }  // namespace
 
+Machine machine_named(std::string_view name) {
+    const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
+    std::vector<std::string_view> names;
+    for (const MachineInfo& info : all_machines) {
+        if (std::ranges::equal(name, info.name, {}, lower)) {
+            return info.machine;
+        }
+        names.push_back(info.name);
+    }
+    throw InputError(
+        fmt::format("there is no machine \"{}\"; there are {}", name, fmt::join(names, ", ")));
+}
+
+std::span<const StateInfo> all_states() {
+    return state_infos;
+}
+
 const StateInfo& info_of(State state) {
-    return states.at(sim::index_of(state));
+    return state_infos.at(sim::index_of(state));
 }
 
 }  // namespace ghostsim::traces::states

@@ -1,17 +1,42 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace ghostsim::traces::states {
 
-/// Where one move of an entity stands, or one ghost. state.cpp says what each means.
-enum class State : std::uint8_t {
-    real_on_source,
-    real_destroyed,
-    real_lost,
-    real_restored,
+enum class Machine : std::uint8_t { entity, handoff, ghost, base, cell };
 
+struct MachineInfo {
+    Machine machine;
+    /// As `--machine` takes it.
+    std::string_view name;
+    std::string_view heading;
+};
+
+inline constexpr auto all_machines = std::to_array<MachineInfo>({
+    {Machine::entity, "entity", "Entity: how many reals it has"},
+    {Machine::handoff, "handoff", "Handoff: one offload or teleport"},
+    {Machine::ghost, "ghost", "Ghost: one entity on one CellApp"},
+    {Machine::base, "base", "Base: an entity's half on a BaseApp"},
+    {Machine::cell, "cell", "Cell: one CellApp's part of a space"},
+});
+
+/// In any case of letters. Throws InputError.
+Machine machine_named(std::string_view name);
+
+/// The states of all machines. state.cpp says what each means.
+enum class State : std::uint8_t {
+    entity_absent,
+    entity_real,
+    entity_in_flight,
+    entity_lost,
+    entity_destroyed,
+    entity_real_twice,
+
+    real_on_source,
     ghost_prepared_on_dest,
     offload_queued,
     leaving_source,
@@ -21,7 +46,6 @@ enum class State : std::uint8_t {
     await_ghost_set_real,
     ghost_following_new_real,
     source_ghost_gone,
-
     teleport_leaving,
     teleport_streaming,
     teleport_in_flight,
@@ -32,26 +56,43 @@ enum class State : std::uint8_t {
     teleport_bouncing,
     teleport_back_on_source,
     teleport_failed,
+    real_destroyed,
+    real_lost,
 
     no_ghost,
     ghost_of_former_real,
     ghost_created,
     ghost_following,
-    ghost_in_handover,
     ghost_messages_stored,
+    ghost_in_handover,
     ghost_became_real,
     ghost_deleted,
-};
 
-enum class Family : std::uint8_t { real, offload, teleport, ghost };
+    base_without_cell,
+    base_awaiting_cell,
+    base_with_cell,
+    base_restoring_cell,
+    base_in_flight,
+    base_lost,
+    base_destroyed,
+
+    no_cell,
+    cell_active,
+    cell_retiring,
+    cell_awaiting_acks,
+    cell_acknowledged,
+    cell_deleted,
+    cell_lost,
+};
 
 struct StateInfo {
     State state;
-    Family family;
+    Machine machine;
     std::string_view name;
     std::string_view meaning;
 };
 
+std::span<const StateInfo> all_states();
 const StateInfo& info_of(State state);
 
 }  // namespace ghostsim::traces::states
