@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import {readFileSync} from "node:fs";
 import {join} from "node:path";
-import {before, test} from "node:test";
+import {test} from "node:test";
 
 import {
     freshFile,
@@ -17,13 +17,11 @@ import {
 import {hostileNames, nineCells, printed, relay, storyNamed} from "./stories.js";
 import {useTab} from "./tab.js";
 
-const tab = useTab();
-const views = ["sequence", "states"];
-
-before(async () => {
-    await tab.page.addScriptTag({path: join(root, "node_modules/mermaid/dist/mermaid.min.js")});
-    await tab.page.evaluate(() => self.mermaid.initialize({startOnLoad: false}));
+const tab = useTab(async (page) => {
+    await page.addScriptTag({path: join(root, "node_modules/mermaid/dist/mermaid.min.js")});
+    await page.evaluate(() => self.mermaid.initialize({startOnLoad: false}));
 });
+const views = ["sequence", "states"];
 
 const source = (input, ...flags) => readFileSync(render(input, "mmd", ...flags), "utf8");
 

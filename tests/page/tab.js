@@ -26,7 +26,7 @@ function watchTheMap() {
     });
 }
 
-export function useTab() {
+export function useTab(prepare = async () => {}) {
     let browser;
     const complaints = [];
     const tab = {
@@ -81,6 +81,7 @@ export function useTab() {
                 complaints.push(`a request for ${request.url()}`);
             }
         });
+        await prepare(tab.page);
     });
     afterEach(() => assert.deepEqual(tab.takeComplaints(), []));
     after(() => browser.close());
