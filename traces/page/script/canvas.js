@@ -27,9 +27,12 @@ const colourNames = /** @type {const} */ ([
  */
 export function freshSheet(canvas) {
     const {clientWidth: width, clientHeight: height} = canvas;
-    canvas.width = width * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) {
+        Object.assign(canvas, {width: across, height: down});
+    }
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     const style = getComputedStyle(canvas);
     const colours = /** @type {Colours} */ (

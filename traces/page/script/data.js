@@ -10,7 +10,7 @@
 
 /**
  * @template {string} Name
- * @typedef {Record<Name, Float64Array>} Table
+ * @typedef {Record<Name, Int32Array | Float64Array>} Table
  */
 
 /**
@@ -48,6 +48,7 @@ export const none = -1;
 
 const firstDigit = "?".charCodeAt(0);
 const digitBase = 32;
+const digitMask = digitBase - 1;
 
 /**
  * The reverse of traces/page/table.cpp.
@@ -55,17 +56,22 @@ const digitBase = 32;
  * @param {number} rows
  */
 function decodeColumn(text, rows) {
-    const column = new Float64Array(rows);
-    let value = 0;
-    for (let row = 0, at = 0; row < rows; row++) {
+    /** @type {Int32Array | Float64Array} */
+    let column = new Int32Array(rows);
+    let isWide = false;
+    for (let row = 0, at = 0, value = 0; row < rows; row++) {
         let digit = text.charCodeAt(at++) - firstDigit;
-        const sign = digit & 1 ? -1 : 1;
-        let size = (digit % digitBase) >> 1;
+        const isFall = digit & 1;
+        let size = (digit & digitMask) >> 1;
         for (let weight = digitBase / 2; digit >= digitBase; weight *= digitBase) {
             digit = text.charCodeAt(at++) - firstDigit;
-            size += (digit % digitBase) * weight;
+            size += (digit & digitMask) * weight;
         }
-        value += sign * size;
+        value += isFall ? -size : size;
+        if (!isWide && value !== (value | 0)) {
+            isWide = true;
+            column = new Float64Array(column);
+        }
         column[row] = value;
     }
     return column;

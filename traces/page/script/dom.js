@@ -34,13 +34,23 @@ export function svg(tag, attributes, ...children) {
     return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** @param {string} name A symbol of page.html. */
+/** @type {Map<string, Element>} */
+const icons = new Map();
+
+/**
+ * A copy of the symbol's shapes, which is much faster to draw than a `use` of it.
+ * @param {string} name A symbol of page.html.
+ */
 export function icon(name) {
-    return svg(
-        "svg",
-        {class: `icon ${name}`, "aria-hidden": "true"},
-        svg("use", {href: `#icon-${name}`}),
-    );
+    const made =
+        icons.get(name) ??
+        svg(
+            "svg",
+            {class: `icon ${name}`, viewBox: "0 0 16 16", "aria-hidden": "true"},
+            ...part(`icon-${name}`, SVGElement).cloneNode(true).childNodes,
+        );
+    icons.set(name, made);
+    return made.cloneNode(true);
 }
 
 /**

@@ -76,7 +76,7 @@ export class FactList {
 
     drawRows() {
         const first = Math.floor(this.scroller.top / factHeight);
-        const end = Math.ceil((this.scroller.top + this.list.clientHeight) / factHeight);
+        const end = Math.ceil((this.scroller.top + this.scroller.view.height) / factHeight);
         const terms = termsOf(this.cursor.query);
         const pattern = terms.length > 0 ? patternOf(terms) : undefined;
         const visible = Array.from(this.listed.subarray(first, end));

@@ -25,7 +25,7 @@ export class Header {
         part("violation", HTMLElement).hidden = violations.length === 0;
         part("no-violation", HTMLElement).hidden = violations.length > 0;
         part("show-cause", HTMLElement).hidden = !cursor.hasCause;
-        const causes = steps.isCause.reduce((sum, isCause) => sum + isCause, violations.length);
+        const causes = steps.isCause.filter((isCause) => isCause === 1).length + violations.length;
         part("cause-count", HTMLElement).textContent = formatCount(causes);
         part("all-count", HTMLElement).textContent = formatCount(cursor.count);
 

@@ -74,7 +74,7 @@ export class Inspector {
             return;
         }
         this.drawn = state;
-        const spans = this.world.spansAt(step - 1, step);
+        const spans = this.world.spansWithin(step - 1, step);
         this.drawChanges(
             spans.filter(({end}) => end === step),
             spans.filter(({begin}) => begin === step),

@@ -38,7 +38,7 @@ function clearSpot(wanted, box, figures) {
 /**
  * A real stands where it is. A ghost stands in its own node's cell, as near to there as it can.
  * @param {{fields: Map<number, Field>, homes: Home[], stage: Box}} ground
- * @param {Span[]} spans
+ * @param {readonly Span[]} spans
  * @param {Place[]} places
  * @param {number} favourite This entity's figures never make way.
  */

@@ -46,16 +46,20 @@ export class MapGround {
         places.space.forEach((space, row) => this.extend(space, places.x[row], places.z[row]));
 
         const hosting = kinds.map((kind) => ["real", "ghost", "cell"].includes(kind));
-        /** Without geometry, each of these gets a plain box. */
-        this.hosts = [...new Set(spans.node.filter((_, row) => hosting[spans.kind[row]]))].sort(
-            (left, right) =>
+        const isHost = new Uint8Array(data.nodes.length);
+        for (let row = 0; row < spans.node.length; row++) {
+            isHost[spans.node[row]] |= Number(hosting[spans.kind[row]]);
+        }
+        /** The nodes that take part, by name. */
+        this.actors = [...data.nodes.keys()]
+            .filter(
+                (id) => isHost[id] || data.steps.node.includes(id) || data.steps.peer.includes(id),
+            )
+            .sort((left, right) =>
                 data.nodes[left].localeCompare(data.nodes[right], "en", {numeric: true}),
-        );
-        const {node, peer} = data.steps;
-        /** Those that take part at all. */
-        this.actors = [...new Set([...new Set(node), ...new Set(peer)])]
-            .filter((id) => id !== none)
-            .sort((left, right) => left - right);
+            );
+        /** Without geometry, each of these gets a plain box. */
+        this.hosts = this.actors.filter((node) => isHost[node]);
         this.settled = new Set(this.extents.size > 0 ? areas.node : this.hosts);
     }
 
@@ -78,7 +82,7 @@ export class MapGround {
      * @param {{width: number, height: number}} size
      * @param {Camera} camera
      * @param {number} step
-     * @param {Span[]} spans
+     * @param {readonly Span[]} spans
      */
     layOut({width, height}, camera, step, spans) {
         const perRow = Math.max(1, Math.floor((width - 12) / chipPitch.x));

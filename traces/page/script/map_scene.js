@@ -7,7 +7,7 @@ import {
     paintBorder,
     paintCell,
     paintCross,
-    paintFigure,
+    paintFigures,
     paintLine,
     paintMargin,
     paintMessage,
@@ -86,14 +86,11 @@ export class MapScene {
         );
         this.nameFigures(others.length <= namedFiguresMost ? others : []);
         // A crowd lies under the labels. Other figures may stand on a chip.
-        const crowd = this.figures.filter(
-            ({span}) => this.isCrowded && span.entity !== this.cursor.entity,
-        );
-        crowd.forEach((figure) => paintFigure(this.sheet, figure, 2.5));
+        const rest = this.figures.filter(({span}) => span.entity !== this.cursor.entity);
+        paintFigures(this.sheet, this.isCrowded ? rest : [], 2.5);
         this.labels.paint();
-        for (const figure of this.isCrowded ? this.chosen : this.figures) {
-            paintFigure(this.sheet, figure, this.chosen.includes(figure) ? 7 : 4.5);
-        }
+        paintFigures(this.sheet, this.isCrowded ? [] : rest, 4.5);
+        paintFigures(this.sheet, this.chosen, 7);
     }
 
     /**

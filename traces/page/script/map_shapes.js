@@ -121,33 +121,40 @@ export function paintBorder(sheet, {box}, isChosen) {
 /**
  * A real is a disc, a ghost a hollow diamond, and a missing real a broken ring.
  * @param {Sheet} sheet
- * @param {Figure} figure
+ * @param {Figure[]} figures
  * @param {number} radius
  */
-export function paintFigure(sheet, {x, y, span: {kind}}, radius) {
+export function paintFigures(sheet, figures, radius) {
     const {pen, colours} = sheet;
-    pen.beginPath();
-    if (kind === "ghost") {
-        [
-            [0, -1],
-            [1, 0],
-            [0, 1],
-            [-1, 0],
-        ].forEach(([across, down]) => pen.lineTo(x + across * radius, y + down * radius));
-        pen.closePath();
-    } else {
-        pen.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-    fillPath(sheet, kind === "real" ? colours.real : colours.panel);
     const width = radius > 4 ? 2 : 1;
-    strokePath(
-        sheet,
-        kind === "real"
-            ? {colour: colours.panel}
-            : kind === "ghost"
-              ? {colour: colours.ghost, width}
-              : {colour: colours.fault, width, dashes: [3, 2]},
-    );
+    for (const {
+        x,
+        y,
+        span: {kind},
+    } of figures) {
+        pen.beginPath();
+        if (kind === "ghost") {
+            pen.moveTo(x, y - radius);
+            pen.lineTo(x + radius, y);
+            pen.lineTo(x, y + radius);
+            pen.lineTo(x - radius, y);
+            pen.closePath();
+        } else {
+            pen.arc(x, y, radius, 0, 2 * Math.PI);
+        }
+        // A crowd's figures are too small for a second coat to show.
+        if (kind === "real" || width > 1) {
+            fillPath(sheet, kind === "real" ? colours.real : colours.panel);
+        }
+        if (kind !== "real") {
+            strokePath(
+                sheet,
+                kind === "ghost"
+                    ? {colour: colours.ghost, width}
+                    : {colour: colours.fault, width, dashes: [3, 2]},
+            );
+        }
+    }
 }
 
 /**

@@ -15,14 +15,23 @@ export class Scroller {
         this.spacer = html("div", {class: "spacer"});
         box.append(this.spacer);
         this.height = 0;
+        /** As of the last resize. Asking the element would lay the page out again. */
+        this.view = {width: 0, height: 0};
         /** In the content's pixels, which may be finer than the scroll bar's. */
         this.top = 0;
         this.knownScrollTop = 0;
+        this.left = 0;
         box.addEventListener("scroll", () => {
-            if (box.scrollTop !== this.knownScrollTop) {
-                this.knownScrollTop = box.scrollTop;
-                this.top = box.scrollTop / this.scale();
+            const {scrollTop, scrollLeft} = box;
+            // Whoever scrolls by script has drawn already.
+            if (scrollTop === this.knownScrollTop && scrollLeft === this.left) {
+                return;
             }
+            if (scrollTop !== this.knownScrollTop) {
+                this.top = scrollTop / this.scale();
+            }
+            this.knownScrollTop = scrollTop;
+            this.left = scrollLeft;
             onScroll();
         });
     }
@@ -35,6 +44,8 @@ export class Scroller {
         this.height = height;
         this.spacer.style.width = `${width}px`;
         this.spacer.style.height = `${Math.min(height, tallestElement)}px`;
+        this.view = {width: this.box.clientWidth, height: this.box.clientHeight};
+        this.left = this.box.scrollLeft;
         this.scrollTo(this.top);
     }
 
@@ -44,14 +55,14 @@ export class Scroller {
      * @param {number} bottom
      */
     reveal(top, bottom) {
-        const view = this.box.clientHeight;
+        const view = this.view.height;
         const margin = Math.max(0, (view - (bottom - top)) / 4);
         this.scrollTo(clamp(this.top, bottom + margin - view, top - margin));
     }
 
     /** @param {number} top */
     scrollTo(top) {
-        this.top = Math.round(clamp(top, 0, this.height - this.box.clientHeight));
+        this.top = Math.round(clamp(top, 0, this.height - this.view.height));
         this.box.scrollTop = this.top * this.scale();
         this.knownScrollTop = this.box.scrollTop;
     }
@@ -65,7 +76,7 @@ export class Scroller {
     }
 
     scale() {
-        const view = this.box.clientHeight;
+        const view = this.view.height;
         return this.height > tallestElement ? (tallestElement - view) / (this.height - view) : 1;
     }
 }

@@ -12,7 +12,7 @@ import {clamp} from "./sorted.js";
  */
 
 /** Of those that only pass through the view. More would be a grey wash. */
-const passingArrowsMost = 60;
+const passingArrowsMost = 24;
 const stubLength = 30;
 
 /**

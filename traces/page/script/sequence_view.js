@@ -66,7 +66,10 @@ export class SequenceView {
                     html("small", {}),
                 );
                 head.addEventListener("click", () => this.cursor.choose({kind: "node", id}));
-                head.addEventListener("focus", () => this.revealNode(id));
+                head.addEventListener("focus", () => {
+                    this.revealNode(id);
+                    this.drawFrame();
+                });
                 return head;
             }),
         );
@@ -84,6 +87,7 @@ export class SequenceView {
         if (left >= 0) {
             const right = this.gutter + left + this.columnWidth();
             this.box.scrollLeft = clamp(this.box.scrollLeft, right - this.box.clientWidth, left);
+            this.scroller.left = this.box.scrollLeft;
         }
     }
 
@@ -116,7 +120,10 @@ export class SequenceView {
             gutter,
             scroller: {top},
         } = this;
-        const {clientWidth: width, clientHeight: height, scrollLeft} = this.box;
+        const {
+            view: {width, height},
+            left: scrollLeft,
+        } = this.scroller;
         const columnWidth = this.columnWidth();
         const xs = new Map(
             layout.nodes.map((node, column) => [
@@ -147,12 +154,13 @@ export class SequenceView {
     drawFrame() {
         const frame = this.frame();
         const {layout, rows, top, width} = frame;
-        const spans = this.world.spansAt(
+        const spans = this.world.spansWithin(
             layout.steps[rows[0] - 1] ?? 0,
             layout.steps[rows[0] + rows.length] ?? this.cursor.count,
         );
         const y = layout.heightOfStep(this.cursor.step) - top;
         const arrows = arrowsInView(frame);
+        this.drawHeads();
         part("sequence-lines", SVGElement).replaceChildren(
             svg("path", {class: "now-line", d: `M${frame.gutter} ${y}H${width}`}),
             ...sequenceLines(frame, spans, arrows),
@@ -160,10 +168,10 @@ export class SequenceView {
         part("sequence-rows", HTMLElement).replaceChildren(
             ...rows.map((row) => sequenceRow(frame, row, arrows)),
         );
-        this.drawHeads();
     }
 
     drawHeads() {
+        const columnWidth = this.columnWidth();
         const {step, entity, subject} = this.cursor;
         const roles = Map.groupBy(
             this.world
@@ -175,14 +183,17 @@ export class SequenceView {
                 ),
             ({node}) => node,
         );
-        this.heads.style.marginLeft = `${this.gutter - this.box.scrollLeft}px`;
-        this.heads.style.gridAutoColumns = `${this.columnWidth()}px`;
+        this.heads.style.marginLeft = `${this.gutter - this.scroller.left}px`;
+        this.heads.style.gridAutoColumns = `${columnWidth}px`;
         this.layout.nodes.forEach((node, column) => {
             const head = this.heads.children[column];
             const held = roles.get(node) ?? [];
             head.className = ["head", ...held.map(({kind}) => `is-${kind}`)].join(" ");
             head.ariaPressed = String(subject.kind === "node" && subject.id === node);
-            head.children[1].textContent = held.map(({name}) => name).join(", ");
+            const words = held.map(({name}) => name).join(", ");
+            if (head.children[1].textContent !== words) {
+                head.children[1].textContent = words;
+            }
         });
     }
 }

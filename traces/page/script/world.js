@@ -18,6 +18,11 @@ export class World {
         this.spans = new Intervals(data.spans.begin, data.spans.end);
         this.places = new Intervals(data.places.begin, data.places.end);
         this.areas = new Intervals(data.areas.begin, data.areas.end);
+        /**
+         * Several views ask for the same step.
+         * @type {{step: number, spans: Span[]}}
+         */
+        this.latest = {step: NaN, spans: []};
         /** @type {{begins: number[], rows: number[]}[]} */
         this.journeys = data.entities.map(() => ({begins: [], rows: []}));
         data.places.entity.forEach((entity, row) => {
@@ -27,11 +32,22 @@ export class World {
     }
 
     /**
+     * @param {number} step
+     * @returns {readonly Span[]}
+     */
+    spansAt(step) {
+        if (this.latest.step !== step) {
+            this.latest = {step, spans: this.spansWithin(step, step)};
+        }
+        return this.latest.spans;
+    }
+
+    /**
      * @param {number} first
      * @param {number} last
      * @returns {Span[]}
      */
-    spansAt(first, last = first) {
+    spansWithin(first, last) {
         const {spans, kinds, texts} = this.data;
         return this.spans
             .overlapping(first, last)
