@@ -155,7 +155,7 @@ test("the tab key reaches every control, and each has a name", async () => {
     await tab.open(bounce);
     const controls = "button, select, input";
     const total = await tab.page.$$eval(controls, (all) => {
-        addEventListener("focusin", ({target}) => target.classList.add("reached"));
+        addEventListener("focusin", ({target}) => target.toggleAttribute("data-reached", true));
         return all.length;
     });
     await tab.press(...Array(total + 10).fill("Tab"));
@@ -164,7 +164,7 @@ test("the tab key reaches every control, and each has a name", async () => {
             .filter((one) => one.checkVisibility())
             .filter(
                 (one) =>
-                    !one.matches(".reached") ||
+                    !one.matches("[data-reached]") ||
                     !(one.ariaLabel ?? one.labels[0]?.textContent ?? one.textContent),
             )
             .map((one) => one.outerHTML),

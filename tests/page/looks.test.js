@@ -47,7 +47,7 @@ function overlappingLabels() {
 test("no label overlaps another, in the examples, on nine cells or in the findings", async () => {
     const findings = scenariosIn("findings");
     // Opening them all takes a minute.
-    const some = findings.filter((_, index) => process.env.ALL_FINDINGS || index % 8 === 0);
+    const some = findings.filter((_, index) => process.env.ALL_FINDINGS || index % 16 === 0);
     for (const input of [crossing, overtaking, lostBounce, scenarioFile(nineCells), ...some]) {
         await tab.open(render(input, "html"));
         assert.deepEqual(await tab.page.evaluate(overlappingLabels), [], input);

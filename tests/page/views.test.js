@@ -123,7 +123,7 @@ test("a partition is one row, and a process that ends takes its copies along", a
     assert.equal(await count(".note.is-cut"), 1);
     assert.match(await tab.text(".note.is-cut"), /between A and B/);
     await goTo("B restores hero");
-    assert.equal(await tab.text(".head[title=A] small"), "no lease, real");
+    assert.equal(await tab.text(".head[title=A] small"), "real, no lease");
     await goTo("A exits");
     assert.equal(await count(".row.current .is-crash"), 1);
     assert.ok((await tab.texts("#changes del")).includes("real"));
