@@ -14,7 +14,7 @@ export function launchBrowser() {
     ).trim();
     return chromium.launch({
         executablePath,
-        args: ["--disable-gpu", "--disable-quic"],
+        args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"],
         ignoreDefaultArgs: ["--hide-scrollbars"],
     });
 }
