@@ -36,7 +36,6 @@ bool only_keeps_up(const Fact& fact) {
         case Event::deferred_add:
         case Event::deferred_run:
         case Event::route_expire:
-        case Event::history_trim:
         case Event::base_backup:
         case Event::base_forget:
         case Event::backup_keep:
@@ -111,6 +110,7 @@ public:
                 keep(position);
             }
         }
+        keep_aftermath();
         keep_surroundings();
         std::vector<bool> by_index(order_.size());
         for (std::size_t position = 0; position < order_.size(); ++position) {
@@ -336,7 +336,8 @@ private:
         if (fact.event == Event::real_lose) {
             departures_.emplace(fact.node, fact.peer, fact.t);
         }
-        if (fact.event == Event::send || fact.event == Event::death_declare) {
+        if (fact.event == Event::send || fact.event == Event::death_declare ||
+            fact.event == Event::death_notice) {
             nodes_.insert(fact.peer);
         }
         if (sends_[position] != no_position) {
@@ -347,8 +348,26 @@ private:
         }
     }
 
-    /// What became of the messages that are kept, the faults of the links between their nodes, and
-    /// what those faults keep back.
+    /// What the messages that are kept did to their nodes. At rest, a ghost that is gone may be the
+    /// very reason why nothing happens.
+    void keep_aftermath() {
+        for (std::size_t position = 0; position < order_.size(); ++position) {
+            const Fact& fact = *order_[position];
+            if (!is_earlier_[position]) {
+                continue;
+            }
+            const bool is_effect = fact.entity == no_entity && !is_traffic(fact) &&
+                                   !is_scenery(fact.event) && triggers_[position] != no_position &&
+                                   is_kept_[triggers_[position]];
+            if (is_effect || (fact.event == Event::ghost_delete && is_at_rest_ &&
+                              is_subject(fact.entity) && nodes_.contains(fact.node))) {
+                keep(position);
+            }
+        }
+    }
+
+    /// What became of the messages that are kept, the faults of their nodes and of the links
+    /// between those, and what these faults keep back.
     void keep_surroundings() {
         std::set<std::pair<NodeId, NodeId>> faulty_links;
         for (std::size_t position = 0; position < order_.size(); ++position) {
@@ -359,6 +378,9 @@ private:
             if (is_transmission(fact)) {
                 is_kept_[position] = sends_[position] != no_position ? is_kept_[sends_[position]]
                                                                      : is_subject(fact.entity);
+            } else if (is_process_fault(fact) || fact.event == Event::death_declare) {
+                is_kept_[position] =
+                    nodes_.contains(is_process_fault(fact) ? fact.node : fact.peer);
             } else if (is_about_a_link(fact) && nodes_.contains(fact.node) &&
                        nodes_.contains(fact.peer)) {
                 is_kept_[position] = true;

@@ -243,7 +243,7 @@ TEST_CASE("the sequence view in Mermaid") {
     CHECK(std::ranges::count(lines, "    activate n1") == 2);
     const std::string awkward = drawn_as(Format::mermaid, awkward_story());
     CHECK(contains(awkward, "participant n0 as end\n"));
-    CHECK(contains(awkward, "a#58;b #35;1#59;#38;#60;/script#62;#92;n"));
+    CHECK(contains(awkward, "#35;1#59;#38;#60;/script#62;#92;n"));
 }
 
 TEST_CASE("a diagram that Mermaid would refuse is cut, and says which filters to use") {
@@ -256,6 +256,13 @@ TEST_CASE("a diagram that Mermaid would refuse is cut, and says which filters to
     CHECK(contains(picture.cut, "--from"));
     CHECK(contains(picture.content, "earlier"));
     CHECK(contains(picture.content, "broke"));
+
+    // Accents take no room, so no line ever ends.
+    std::string accents;
+    for (int count = 0; count < 30'000; ++count) {
+        accents += "\xcc\x81";
+    }
+    CHECK_THROWS_AS(drawn_as(Format::mermaid, to_and_fro(1, accents)), InputError);
 }
 
 TEST_CASE("Perfetto gets a flow for each message that arrives") {

@@ -124,13 +124,13 @@ TEST_CASE("like messages fold, but not across a change of role or of fate") {
     walk(57, false);
     walk(3, true);
     story.add("A", Event::haunt_remove, "", "B");
-    walk(2, true);
+    walk(4, true);
     CHECK(story_told(story) == Sentences{"A sends move x 57 to B (57 dropped, 0 resent)",
                                          "B receives move x 57 from A",
                                          "A sends move x 3 to B (3 dropped, 0 resent)",
                                          "B receives move x 3 from A and stores them",
-                                         "A sends move x 2 to B (2 dropped, 0 resent)",
-                                         "B receives move x 2 from A and stores them"});
+                                         "A sends move x 4 to B (4 dropped, 0 resent)",
+                                         "B receives move x 4 from A and stores them"});
 }
 
 TEST_CASE("messages share an arrow only if they travel together to no effect") {
@@ -145,6 +145,30 @@ TEST_CASE("messages share an arrow only if they travel together to no effect") {
     CHECK(story_told(story) == Sentences{"A sends one, two to B", "A sends three to B",
                                          "B receives one, two from A", "B receives three from A",
                                          "B deletes its ghost of hero"});
+}
+
+TEST_CASE("two of a kind stay apart, and a message that is answered keeps its arrow") {
+    Story story;
+    story.receive(story.send("A", "ask", "B"));
+    story.receive(story.send("A", "ask", "B"));
+    CHECK(story_told(story).size() == 4);
+
+    const auto first = story.send("A", "one", "B");
+    const auto second = story.send("A", "two", "B");
+    story.add("B", Event::receive, "one", "A").id = first;
+    story.send("B", "reply", "A");
+    story.add("B", Event::receive, "two", "A").id = second;
+    CHECK(tells(story_told(story), "B receives one from A"));
+}
+
+TEST_CASE("a message that was acted on is not the one that is discarded after it") {
+    Story story;
+    story.receive(story.send("base", "call", "A"));
+    story.add("A", Event::call_run, "leave");
+    story.add("A", Event::discard, "call", "base");
+    CHECK(story_told(story) == Sentences{"base sends call to A", "A receives call from base",
+                                         "A runs the call leave on hero",
+                                         "A discards call from base"});
 }
 
 TEST_CASE("an arrow says what became of an end that it cannot show") {
@@ -195,7 +219,7 @@ TEST_CASE("the sequence view draws the slice, says so, and draws everything if a
     story.let_go("C", "D");
     story.violate("", "it is lost");
     std::swap(story.trace.violations[0], story.trace.violations[1]);
-    CHECK(story_told(story) == Sentences{"C sends onload to D, which does not arrive",
+    CHECK(story_told(story) == Sentences{"C sends onload to D",
                                          "C offloads victim to D and is no longer its real",
                                          "some-property is violated: it is lost"});
     CHECK(readable_diagram(story.trace, {}).caption ==

@@ -112,6 +112,32 @@ TEST_CASE("a message on its way is in the slice if it is overdue, or carries the
     CHECK(left_out_of(story) == Sentences{"A sends fresh for hero to B"});
 }
 
+TEST_CASE("the slice has a crash whose news led on, though the entity never was there") {
+    Story story;
+    story.set_up("A", {});
+    befall(story, "Z", Event::node_crash);
+    story.wait();
+    befall(story, "mgr", Event::death_declare, reason::daemon, "Z");
+    pass_word(story, "mgr", "death", "base");
+    befall(story, "base", Event::death_notice, "", "Z");
+    story.add("base", Event::base_reset);
+    story.violate("A", "it was given up");
+    CHECK(left_out_of(story).empty());
+}
+
+TEST_CASE("at rest, the slice has the end of the ghost that a former real left") {
+    Story story;
+    story.set_up("A", {"B"});
+    story.receive(story.let_go("A", "B"));
+    story.add("B", Event::real_gain, cause::offload, "A");
+    story.receive(story.send("B", "delGhost", "A"));
+    story.add("A", Event::ghost_delete);
+    story.violate("B", "it is lost");
+    CHECK(left_out_of(story).size() == 3);
+    befall(story, "", Event::rest);
+    CHECK(left_out_of(story).empty());
+}
+
 TEST_CASE("of many rounds of one message, the slice keeps the last") {
     Story story;
     story.set_up("A", {});

@@ -32,7 +32,8 @@ std::string remark_on_ends(const Row& row, const std::vector<Row>& rows, const F
                    : "";
     }
     if (row.kind == Row::Kind::send && !row.is_paired) {
-        return ", which does not arrive";
+        // One that leaves at the very end has had no time to.
+        return row.t == rows.back().t ? "" : ", which does not arrive";
     }
     if (!row.is_paired || !focus.shows(row.peer)) {
         return "";

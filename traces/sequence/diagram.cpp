@@ -101,7 +101,7 @@ bool Diagram::needs_own_row(std::size_t send) const {
 Diagram readable_diagram(const Trace& trace, const RenderOptions& options, std::size_t row_limit) {
     const Focus focus = focus_on(trace, options);
     std::vector<Row> rows = rows_of(focus);
-    if (!focus.selection.entities.empty()) {
+    if (focus.is_about_entities_only) {
         drop_bystanders(rows);
     }
     const Rows part = fitting_part(rows, row_limit, focus);

@@ -57,8 +57,8 @@ struct Row {
     std::size_t arrow = no_message;
     /// The message's name, and how many it stands for: "onload", "update x 57", "createGhost +2".
     std::string label;
-    /// " for hero", if the diagram has several entities.
-    std::string whose;
+    /// The same in full, with its entity if the diagram has several.
+    std::string load;
     /// How the text ends: what else there is to say about the message.
     std::string remark;
     /// Whether the trace has the arrow's other end, drawn or not.

@@ -105,6 +105,8 @@ Focus focus_on(const Trace& trace, const RenderOptions& options) {
     }
     if (focus.violation != nullptr && !options.draws_everything) {
         keep_slice(focus.selection, *focus.violation);
+    } else {
+        focus.is_about_entities_only = !focus.selection.entities.empty();
     }
     return focus;
 }

@@ -16,6 +16,11 @@ struct Focus {
     /// The chosen nodes, if any.
     std::set<NodeId> nodes;
 
+    /// Whether what is about no entity is unwanted: entities are chosen, and no slice has picked
+    /// the
+    /// part of it that matters to them.
+    bool is_about_entities_only = false;
+
     [[nodiscard]] bool shows(NodeId node) const { return nodes.empty() || nodes.contains(node); }
 };
 

@@ -108,7 +108,7 @@ void draw_labelled(Canvas& canvas, const std::vector<LabelledLine>& lines,
         const auto place = std::ranges::find_if(places, is_free);
         if (place != places.end()) {
             canvas.text(*place, label, line.pen.colour);
-            obstacles.push_back(*place);
+            obstacles.push_back({place->centre, place->width + 16, place->height});
         }
         draw_around(canvas, line, place != places.end() ? std::optional(*place) : std::nullopt);
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/escape.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>
 
@@ -35,9 +36,6 @@ public:
         : diagram_(&diagram), bars_(diagram.lifelines.size()) {}
 
     std::string write() && {
-        if (!diagram_->title.empty()) {
-            add("title {}", mermaid_lines(diagram_->title, 2 * banner_columns, 1));
-        }
         // Names are never ids: "end" and the like are keywords.
         for (std::size_t column = 0; column < bars_.size(); ++column) {
             add("participant n{} as {}", column,
@@ -46,6 +44,8 @@ public:
         if (bars_.empty()) {
             add("participant n0 as {}", "no node");
         }
+        // Mermaid clips a title that is wider than the diagram.
+        add_banner(diagram_->title);
         add_verdict(diagram_->headline);
         add_banner(diagram_->cut);
         add_banner(diagram_->caption);
@@ -133,8 +133,8 @@ private:
         } else if (row.kind == Row::Kind::receive && row.other_end != no_row) {
             add("n{}->>n{}: {}", peer, column,
                 mermaid_lines(stamped(arrow_words(row)), note_columns, 6));
-        } else if (peer != no_column &&
-                   (row.mark == Mark::drop || (row.kind == Row::Kind::send && !row.is_paired))) {
+        } else if (peer != no_column && row.kind == Row::Kind::send && !row.is_paired &&
+                   !row.remark.empty()) {
             add("n{}--xn{}: {}", column, peer, words);
         } else {
             add("Note over n{}: {}", column, words);
@@ -146,7 +146,7 @@ private:
         if (!row.remark.empty()) {
             return row.text;
         }
-        std::string words = row.label + row.whose;
+        std::string words = row.load;
         if (diagram_->needs_own_row(row.other_end)) {
             words += ", sent at " + sim::format_time(diagram_->rows[row.other_end].t);
         }
@@ -162,12 +162,16 @@ private:
 }  // namespace
 
 Picture mermaid_picture(const Trace& trace, const RenderOptions& options) {
-    // Each text is cut to a few lines, so one row always fits.
     for (std::size_t row_limit = rows_max;;) {
         const Diagram diagram = readable_diagram(trace, options, row_limit);
         std::string text = MermaidWriter(diagram).write();
-        if (text.size() <= mermaid_size_max || diagram.rows.size() <= 1) {
+        if (text.size() <= mermaid_size_max) {
             return {std::move(text), diagram.cut};
+        }
+        if (diagram.rows.size() <= 1) {
+            throw InputError(
+                "the names alone are more than Mermaid draws. Choose a part with --entity, --node "
+                "or --message");
         }
         row_limit =
             std::max<std::size_t>(1, diagram.rows.size() * mermaid_size_max / text.size() * 9 / 10);

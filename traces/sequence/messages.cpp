@@ -1,4 +1,5 @@
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -27,6 +28,9 @@ private:
         const Fact& fact = *moment.fact;
         switch (fact.event) {
             case Event::send:
+                if (Message* const cause = being_handled(fact)) {
+                    cause->has_echo = true;
+                }
                 messages_.all.push_back({.send = &moment});
                 return sent_[{fact.node, fact.id}] = messages_.all.size() - 1;
             case Event::receive:
@@ -68,24 +72,32 @@ private:
         return index;
     }
 
-    std::size_t react(const Moment& moment) {
-        const Fact& fact = *moment.fact;
+    /// The message whose handling the fact is part of, or null.
+    Message* being_handled(const Fact& fact) {
         const auto last = last_received_.find(fact.node);
         if (last == last_received_.end()) {
-            return no_message;
+            return nullptr;
         }
         Message& message = messages_.all[last->second];
         const Fact& receive = *message.receive->fact;
-        if (fact.handler != receive.handler || fact.t != receive.t) {
+        return fact.handler == receive.handler && fact.t == receive.t ? &message : nullptr;
+    }
+
+    std::size_t react(const Moment& moment) {
+        const Fact& fact = *moment.fact;
+        Message* const message = being_handled(fact);
+        if (message == nullptr) {
             return no_message;
         }
-        if (is_setback(fact) && fact.name == receive.name && message.setback == nullptr) {
-            message.setback = &moment;
-            return last->second;
+        // After any other effect, it is a later message of the same name that is set back.
+        if (is_setback(fact) && fact.name == message->receive->fact->name &&
+            message->setback == nullptr && !message->has_consequences && !message->has_echo) {
+            message->setback = &moment;
+            return message - messages_.all.data();
         }
-        if (const std::optional<Note> note = note_for(fact, violation_);
-            note && !note->is_routine) {
-            message.has_consequences = true;
+        message->has_echo = message->has_echo || fact.event == Event::call_run;
+        if (const auto note = note_for(fact, violation_); note && !note->is_routine) {
+            message->has_consequences = true;
         }
         return no_message;
     }
@@ -139,23 +151,33 @@ private:
         if (send.entity == no_entity && !runs.contains(send.name)) {
             runs.clear();
         }
-        Message* const previous = std::exchange(runs[send.name], &message);
-        if (previous != nullptr && !previous->has_consequences && !message.has_consequences &&
-            fate_of(*previous) == fate_of(message)) {
-            message.count += std::exchange(previous->count, 0);
-            message.drops += std::exchange(previous->drops, 0);
-            message.resends += std::exchange(previous->resends, 0);
+        std::vector<Message*>& run = runs[send.name];
+        if (!run.empty() && (run.back()->has_consequences || message.has_consequences ||
+                             fate_of(*run.back()) != fate_of(message))) {
+            run.clear();
         }
+        run.push_back(&message);
+        // Two of a kind are more often two stories than a routine.
+        if (run.size() == 2 && run.front()->count == 1) {
+            return;
+        }
+        for (Message* const earlier : std::span(run).first(run.size() - 1)) {
+            message.count += std::exchange(earlier->count, 0);
+            message.drops += std::exchange(earlier->drops, 0);
+            message.resends += std::exchange(earlier->resends, 0);
+        }
+        run.assign(1, &message);
     }
 
+    using RunsByName = std::map<std::string_view, std::vector<Message*>>;
+
     std::vector<Message>* messages_;
-    /// The latest message by sender and entity, then addressee, then name.
-    std::map<std::pair<NodeId, EntityId>, std::map<NodeId, std::map<std::string_view, Message*>>>
-        runs_;
+    /// The latest messages by sender and entity, then addressee.
+    std::map<std::pair<NodeId, EntityId>, std::map<NodeId, RunsByName>> runs_;
 };
 
 bool is_uneventful(const Message& message) {
-    return !message.has_consequences && message.setback == nullptr &&
+    return !message.has_consequences && !message.has_echo && message.setback == nullptr &&
            message.drops + message.resends == 0 && message.receive != nullptr &&
            message.receive->is_drawn;
 }

@@ -15,6 +15,8 @@ struct Message {
     const Moment* setback = nullptr;
     /// Whether something else that is worth a note came of it.
     bool has_consequences = false;
+    /// Whether the receiver sent something, or ran a call, in handling it.
+    bool has_echo = false;
 
     /// A run of like messages is drawn as its last one. That has the sums, and the others have 0.
     std::size_t count = 1;

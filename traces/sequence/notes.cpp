@@ -89,6 +89,8 @@ std::optional<Note> note_as_evidence(const Fact& fact, const Violation& violatio
     const auto note_if = [](bool is_evidence, bool is_routine = false) {
         return is_evidence ? std::optional(Note{Mark::plain, is_routine}) : std::nullopt;
     };
+    const bool is_in_failing_step = fact.node == violation.node && fact.t == violation.t &&
+                                    is_for({"engine-assertion", "callback-order"});
     switch (fact.event) {
         case Event::update:
         case Event::ghost_update:
@@ -99,10 +101,9 @@ std::optional<Note> note_as_evidence(const Fact& fact, const Violation& violatio
         case Event::call_run:
             return note_if(mentions(violation.message, fact.name));
         case Event::callback:
-            // A script that runs in the failing step is the first suspect.
-            return note_if(mentions(violation.message, fact.name) ||
-                           (is_for({"engine-assertion", "callback-order"}) &&
-                            fact.node == violation.node && fact.t == violation.t));
+            return note_if(is_in_failing_step || mentions(violation.message, fact.name));
+        case Event::offload_queue:
+            return note_if(is_in_failing_step);
         case Event::timer_add:
         case Event::timer_fire:
         case Event::timer_cancel:

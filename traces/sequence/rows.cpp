@@ -98,7 +98,7 @@ private:
             add_link(fact);
             return;
         }
-        if (!focus_->selection.entities.empty() && fact.entity == no_entity &&
+        if (focus_->is_about_entities_only && fact.entity == no_entity &&
             is_about_a_message(fact)) {
             return;
         }
@@ -198,7 +198,7 @@ private:
         const std::string whole_load = fmt::format("{}", fmt::join(load, ", "));
         fact.name = whole_load;
         row.label = load.front() + (load.size() > 1 ? fmt::format(" +{}", load.size() - 1) : "");
-        row.whose = fill_in("{for}", fact, *names_);
+        row.load = fill_in("{name}{for}", fact, *names_);
         row.text = sentence(fact, *names_);
         row.add_remark(fate_in_words(row, message));
     }
