@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
-#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -21,6 +21,13 @@ namespace ghostsim::scenarios {
 namespace {
 
 using Sentences = std::vector<std::string>;
+
+// Without optimisation, a round over all bundled scenarios takes most of a minute.
+#ifdef NDEBUG
+constexpr std::size_t file_stride = 1;
+#else
+constexpr std::size_t file_stride = 8;
+#endif
 
 /// Notes what a map and the state machines would show.
 struct Onlooker final : FactSink {
@@ -145,7 +152,9 @@ TEST_CASE("scenery reaches only an observer that asks for it, and changes no res
 TEST_CASE("in the repaired bundled scenarios, maps are true and every transition is declared") {
     std::size_t sound_count = 0;
     for (const char* folder : {"library", "findings"}) {
-        for (const std::filesystem::path& file : files_in(folder)) {
+        const std::vector<std::filesystem::path> files = files_in(folder);
+        for (std::size_t index = 0; index < files.size(); index += file_stride) {
+            const std::filesystem::path& file = files[index];
             CAPTURE(file);
             Scenario scenario = load_scenario(file);
             scenario.mutants = {};
@@ -167,7 +176,7 @@ TEST_CASE("in the repaired bundled scenarios, maps are true and every transition
             }
         }
     }
-    CHECK(sound_count > 300);
+    CHECK(sound_count > 300 / file_stride);
 }
 
 TEST_CASE("a broken guard takes a transition that is not declared") {

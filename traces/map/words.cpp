@@ -99,6 +99,7 @@ std::string account_of(EntityId id, const Subject& subject) {
     const Names& names = subject.trace->names;
     const Entity& entity = subject.scene.entities.at(id);
     std::vector<std::string> parts;
+    parts.reserve(entity.reals.size());
     for (const auto& [node, real] : entity.reals) {
         parts.push_back(fmt::format("real on {}{}{}", names.of(node),
                                     real.at ? " at " + format_point(*real.at) : "",
@@ -108,6 +109,7 @@ std::string account_of(EntityId id, const Subject& subject) {
         parts.push_back(absence_of(entity, names));
     }
     std::vector<std::string> ghosts;
+    ghosts.reserve(entity.ghosts.size());
     for (const auto& [node, ghost] : entity.ghosts) {
         ghosts.push_back(names.of(node) + in_brackets(backlog_of(entity, node)));
     }
