@@ -70,7 +70,7 @@ inline Story nonsense_story(unsigned seed) {
     std::mt19937 random(seed);
     const auto pick = [&random](const auto& list) { return list[random() % list.size()]; };
     std::vector<std::string_view> nodes{"A", "B", long_name, "英雄", "C", "D", "E", "F", "G", "H"};
-    nodes.resize(1 + (seed * 3 % nodes.size()));
+    nodes.resize(1 + (std::size_t{seed} * 3 % nodes.size()));
     const std::vector<std::string_view> words{"",     "onload",  "ghostSetReal", "offload",
                                               "hold", "destroy", long_name};
     Story story;

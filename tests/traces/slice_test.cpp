@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <ghostsim/tests/support/catch.hpp>
 #include <ghostsim/tests/traces/sequence_stories.hpp>
 #include <ghostsim/traces/causal_order.hpp>

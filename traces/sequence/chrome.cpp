@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 

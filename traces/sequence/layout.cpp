@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include <ghostsim/traces/sequence/diagram.hpp>
 #include <ghostsim/traces/sequence/labelled_lines.hpp>
