@@ -85,6 +85,7 @@ void check_map_is_true(const traces::map::Scene& scene, const Outcome& outcome) 
         CAPTURE(index_of(id));
         const EntityView& truth = outcome.entities.at(index_of(id));
         std::vector<NodeId> ghosts;
+        ghosts.reserve(entity.ghosts.size());
         for (const auto& [node, ghost] : entity.ghosts) {
             ghosts.push_back(node);
         }
