@@ -1,4 +1,5 @@
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -15,7 +16,7 @@ bool is_setback(const Fact& fact) {
 
 class Pairing {
 public:
-    explicit Pairing(const Names& names) : names_(&names) {}
+    explicit Pairing(const Violation* violation) : violation_(violation) {}
 
     void read(const Moment& moment) {
         messages_.of_moment.push_back(moment.fact == nullptr ? no_message : message_of(moment));
@@ -27,6 +28,9 @@ private:
         const Fact& fact = *moment.fact;
         switch (fact.event) {
             case Event::send:
+                if (Message* const cause = being_handled(fact)) {
+                    cause->has_echo = true;
+                }
                 messages_.all.push_back({.send = &moment});
                 return sent_[{fact.node, fact.id}] = messages_.all.size() - 1;
             case Event::receive:
@@ -68,26 +72,37 @@ private:
         return index;
     }
 
-    std::size_t react(const Moment& moment) {
-        const Fact& fact = *moment.fact;
+    /// The message whose handling the fact is part of, or null.
+    Message* being_handled(const Fact& fact) {
         const auto last = last_received_.find(fact.node);
         if (last == last_received_.end()) {
-            return no_message;
+            return nullptr;
         }
         Message& message = messages_.all[last->second];
         const Fact& receive = *message.receive->fact;
-        if (fact.handler != receive.handler || fact.t != receive.t) {
+        return fact.handler == receive.handler && fact.t == receive.t ? &message : nullptr;
+    }
+
+    std::size_t react(const Moment& moment) {
+        const Fact& fact = *moment.fact;
+        Message* const message = being_handled(fact);
+        if (message == nullptr) {
             return no_message;
         }
-        if (is_setback(fact) && fact.name == receive.name && message.setback == nullptr) {
-            message.setback = &moment;
-            return last->second;
+        // After any other effect, it is a later message of the same name that is set back.
+        if (is_setback(fact) && fact.name == message->receive->fact->name &&
+            message->setback == nullptr && !message->has_consequences && !message->has_echo) {
+            message->setback = &moment;
+            return message - messages_.all.data();
         }
-        message.has_consequences = message.has_consequences || note_for(fact, *names_).has_value();
+        message->has_echo = message->has_echo || fact.event == Event::call_run;
+        if (const auto note = note_for(fact, violation_); note && !note->is_routine) {
+            message->has_consequences = true;
+        }
         return no_message;
     }
 
-    const Names* names_;
+    const Violation* violation_;
     Messages messages_;
     std::map<std::pair<NodeId, std::uint64_t>, std::size_t> sent_;
     std::map<NodeId, std::size_t> last_received_;
@@ -136,25 +151,65 @@ private:
         if (send.entity == no_entity && !runs.contains(send.name)) {
             runs.clear();
         }
-        Message* const previous = std::exchange(runs[send.name], &message);
-        if (previous != nullptr && !previous->has_consequences && !message.has_consequences &&
-            fate_of(*previous) == fate_of(message)) {
-            message.count += std::exchange(previous->count, 0);
-            message.drops += std::exchange(previous->drops, 0);
-            message.resends += std::exchange(previous->resends, 0);
+        std::vector<Message*>& run = runs[send.name];
+        if (!run.empty() && (run.back()->has_consequences || message.has_consequences ||
+                             fate_of(*run.back()) != fate_of(message))) {
+            run.clear();
         }
+        run.push_back(&message);
+        // Two of a kind are more often two stories than a routine.
+        if (run.size() == 2 && run.front()->count == 1) {
+            return;
+        }
+        for (Message* const earlier : std::span(run).first(run.size() - 1)) {
+            message.count += std::exchange(earlier->count, 0);
+            message.drops += std::exchange(earlier->drops, 0);
+            message.resends += std::exchange(earlier->resends, 0);
+        }
+        run.assign(1, &message);
     }
 
+    using RunsByName = std::map<std::string_view, std::vector<Message*>>;
+
     std::vector<Message>* messages_;
-    /// The latest message by sender and entity, then addressee, then name.
-    std::map<std::pair<NodeId, EntityId>, std::map<NodeId, std::map<std::string_view, Message*>>>
-        runs_;
+    /// The latest messages by sender and entity, then addressee.
+    std::map<std::pair<NodeId, EntityId>, std::map<NodeId, RunsByName>> runs_;
 };
+
+bool is_uneventful(const Message& message) {
+    return !message.has_consequences && !message.has_echo && message.setback == nullptr &&
+           message.drops + message.resends == 0 && message.receive != nullptr &&
+           message.receive->is_drawn;
+}
+
+bool travel_together(const Message& one, const Message& other) {
+    const auto journey = [](const Message& message) {
+        return std::tuple(message.send->fact->entity, message.send->t(), message.receive->t(),
+                          message.receive->fact->node);
+    };
+    return is_uneventful(one) && is_uneventful(other) && journey(one) == journey(other);
+}
+
+void share_arrows(std::vector<Message>& messages) {
+    std::map<std::pair<NodeId, NodeId>, Message*> last_on_link;
+    for (Message& message : messages) {
+        if (message.send == nullptr || !message.send->is_drawn || message.count == 0) {
+            continue;
+        }
+        const Fact& send = *message.send->fact;
+        Message* const previous = std::exchange(last_on_link[{send.node, send.peer}], &message);
+        if (previous != nullptr && travel_together(*previous, message)) {
+            message.companion = previous;
+            previous->has_own_arrow = false;
+        }
+    }
+}
 
 }  // namespace
 
-Messages fold_messages(const Selection& selection) {
-    Pairing pairing(selection.trace->names);
+Messages fold_messages(const Focus& focus) {
+    const Selection& selection = focus.selection;
+    Pairing pairing(focus.violation);
     for (const Moment& moment : selection.moments) {
         pairing.read(moment);
     }
@@ -167,6 +222,7 @@ Messages fold_messages(const Selection& selection) {
             folding.read(moment, messages.of_moment[index]);
         }
     }
+    share_arrows(messages.all);
     return messages;
 }
 
