@@ -1,7 +1,6 @@
 #include <cstddef>
 
 #include <ghostsim/scenarios/report/campaign_report.hpp>
-#include <ghostsim/scenarios/report/reproducer.hpp>
 
 namespace ghostsim::report {
 
@@ -30,14 +29,14 @@ std::vector<std::string_view> CampaignReport::unreached_probes() const {
     return unreached;
 }
 
-std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
-                                          const std::filesystem::path& folder) {
-    std::vector<std::string> paths;
-    paths.reserve(result.failures.size());
+std::vector<Reproducer> save_reproducers(const scenarios::CampaignResult& result,
+                                         const std::filesystem::path& folder) {
+    std::vector<Reproducer> saved;
+    saved.reserve(result.failures.size());
     for (const scenarios::Failure& failure : result.failures) {
-        paths.push_back(save_reproducer(failure.scenario, failure.violation.property, folder));
+        saved.push_back(save_reproducer(failure.scenario, failure.violation.property, folder));
     }
-    return paths;
+    return saved;
 }
 
 }  // namespace ghostsim::report

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <ghostsim/scenarios/campaign.hpp>
+#include <ghostsim/scenarios/report/reproducer.hpp>
 #include <ghostsim/scenarios/report/verdict.hpp>
 
 namespace ghostsim::report {
@@ -18,7 +19,7 @@ struct CampaignReport {
     /// Whether a probe that was never reached fails the campaign.
     bool requires_probes = false;
     /// Where each of the result's failures was saved.
-    std::vector<std::string> reproducers;
+    std::vector<Reproducer> reproducers;
 
     /// A campaign that was cut short proves nothing by finding nothing.
     [[nodiscard]] Verdict verdict() const;
@@ -27,8 +28,8 @@ struct CampaignReport {
     [[nodiscard]] std::vector<std::string_view> unreached_probes() const;
 };
 
-/// Writes each failure's scenario into the folder, and returns the paths. Throws InputError.
-std::vector<std::string> save_reproducers(const scenarios::CampaignResult& result,
-                                          const std::filesystem::path& folder);
+/// Writes each failure's scenario and drawings into the folder. Throws InputError.
+std::vector<Reproducer> save_reproducers(const scenarios::CampaignResult& result,
+                                         const std::filesystem::path& folder);
 
 }  // namespace ghostsim::report

@@ -66,6 +66,15 @@ std::string conclusion_of(const ExploreReport& report) {
                                  : "nothing was exhausted");
 }
 
+std::string verdict_sentence(const ExploreReport& report) {
+    constexpr std::array headings{"PASS", "FAIL", "INCONCLUSIVE"};
+    return fmt::format("{}: {}", headings.at(index_of(report.verdict())), conclusion_of(report));
+}
+
+std::string size_line(const scenarios::Scenario& reproducer) {
+    return line("  The reproducer has {}.", counted(reproducer.steps.size(), "step"));
+}
+
 std::string bounds_text(const ExploreReport& report) {
     const scenarios::ExploreResult& result = report.result;
     std::string text = line("World:    {} on {}, at link level", fmt::join(result.entities, ", "),
@@ -126,21 +135,34 @@ std::string progress_text(const sim::ExploreCounts& counts, std::chrono::duratio
 std::string explore_text(const ExploreReport& report, std::string_view program) {
     std::string text;
     if (const auto& found = report.result.counterexample) {
-        text = violation_text(found->violation) +
-               line("  The reproducer has {}.", counted(found->scenario.steps.size(), "step")) +
+        text = violation_text(found->violation) + size_line(found->scenario) +
                next_steps_text(report.reproducer, program) + '\n';
     }
-    constexpr std::array headings{"PASS", "FAIL", "INCONCLUSIVE"};
     return text + bounds_text(report) + counts_text(report) + '\n' +
-           line("{}: {}", headings.at(index_of(report.verdict())), conclusion_of(report));
+           line("{}", verdict_sentence(report));
+}
+
+Summary summary_of(const ExploreReport& report) {
+    Summary summary{.command = "ghostsim explore " + report.file,
+                    .verdict = verdict_sentence(report),
+                    .figures = bounds_text(report) + counts_text(report)};
+    if (const auto& found = report.result.counterexample) {
+        summary.findings.push_back({.violation = found->violation,
+                                    .details = size_line(found->scenario),
+                                    .reproducer = report.reproducer});
+    }
+    return summary;
 }
 
 std::string explore_json(const ExploreReport& report) {
     const scenarios::ExploreResult& result = report.result;
     Json failures = Json::array();
     if (const auto& found = result.counterexample) {
+        const Reproducer& saved = report.reproducer;
         failures.push_back({{"property", found->violation.property},
-                            {"scenario", report.reproducer},
+                            {"scenario", saved.scenario},
+                            {"picture", saved.picture ? Json(*saved.picture) : Json()},
+                            {"page", saved.page ? Json(*saved.page) : Json()},
                             {"message", found->violation.message},
                             {"actions", found->actions}});
     }
@@ -173,8 +195,8 @@ TestCase test_case_of(const ExploreReport& report) {
         test.status = TestCase::Status::failed;
         test.type = found->violation.property;
         test.message = found->violation.message;
-        test.details =
-            fmt::format("{}Reproducer: {}\n", violation_text(found->violation), report.reproducer);
+        test.details = fmt::format("{}Reproducer: {}\n", violation_text(found->violation),
+                                   report.reproducer.scenario);
     } else if (report.verdict() == Verdict::inconclusive) {
         test.status = TestCase::Status::skipped;
         test.message = conclusion_of(report);

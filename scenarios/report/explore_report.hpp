@@ -7,6 +7,7 @@
 
 #include <ghostsim/scenarios/explore.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
+#include <ghostsim/scenarios/report/summary.hpp>
 #include <ghostsim/scenarios/report/verdict.hpp>
 
 namespace ghostsim::report {
@@ -17,7 +18,7 @@ struct ExploreReport {
     scenarios::ExploreOptions options;
     scenarios::ExploreResult result;
     /// Where the counterexample was saved.
-    std::string reproducer;
+    Reproducer reproducer;
 
     [[nodiscard]] Verdict verdict() const;
 
@@ -32,5 +33,6 @@ std::string progress_text(const sim::ExploreCounts& counts, std::chrono::duratio
 std::string explore_text(const ExploreReport& report, std::string_view program);
 std::string explore_json(const ExploreReport& report);
 TestCase test_case_of(const ExploreReport& report);
+Summary summary_of(const ExploreReport& report);
 
 }  // namespace ghostsim::report

@@ -160,9 +160,12 @@ std::string campaign_json(const CampaignReport& report) {
     Json failures = Json::array();
     for (std::size_t index = 0; index < result.failures.size(); ++index) {
         const scenarios::Failure& failure = result.failures[index];
+        const Reproducer& saved = report.reproducers.at(index);
         failures.push_back(
             {{"property", failure.violation.property},
-             {"scenario", report.reproducers.at(index)},
+             {"scenario", saved.scenario},
+             {"picture", saved.picture ? Json(*saved.picture) : Json()},
+             {"page", saved.page ? Json(*saved.page) : Json()},
              {"message", failure.violation.message},
              {"cause",
               failure.cause ? Json(scenarios::ids_in(*failure.cause, *result.protocol)) : Json()},

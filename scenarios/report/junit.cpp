@@ -97,7 +97,7 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
                          .type = violation.property,
                          .message = violation.message,
                          .details = fmt::format("{}Reproducer: {}\n", violation_text(violation),
-                                                report.reproducers.at(index))});
+                                                report.reproducers.at(index).scenario)});
     }
     const bool is_inconclusive = report.verdict() == Verdict::inconclusive;
     for (const properties::PropertyInfo& property : properties::all_properties) {

@@ -1,28 +1,34 @@
 #pragma once
 
 #include <filesystem>
-#include <ostream>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include <fmt/format.h>
-
-#include <ghostsim/scenarios/report/wording.hpp>
-#include <ghostsim/scenarios/scenario_file.hpp>
-#include <ghostsim/sim/hash.hpp>
-#include <ghostsim/traces/write_file.hpp>
+#include <ghostsim/scenarios/scenario.hpp>
 
 namespace ghostsim::report {
 
-/// Returns the path. The file is named by its content, so that it overwrites no other finding.
-/// Throws InputError.
-inline std::string save_reproducer(const scenarios::Scenario& scenario, std::string_view property,
-                                   const std::filesystem::path& folder) {
-    const std::string text = scenarios::format_scenario(scenario);
-    const std::filesystem::path path =
-        folder / fmt::format("{}-{:.8}.json", property, format_digest(sim::hash_bytes(text)));
-    traces::write_file(path, [&](std::ostream& out) { out << text; });
-    return path.string();
-}
+/// A failing scenario on disk, and the drawings beside it.
+struct Reproducer {
+    std::string scenario;
+    std::optional<std::string> picture;
+    std::optional<std::string> page;
+    /// Why one of them is missing, such as the lack of Graphviz.
+    std::string trouble;
+    /// The sequence diagram, for a summary.
+    std::string mermaid;
+};
+
+/// The files are named by the scenario's content, so that they overwrite no other finding.
+/// Throws InputError only if the scenario itself cannot be saved.
+Reproducer save_reproducer(const scenarios::Scenario& scenario, std::string_view property,
+                           const std::filesystem::path& folder);
+
+/// `program` is what starts ghostsim.
+std::string replay_command(const Reproducer& reproducer, std::string_view program);
+
+/// How to replay it, and where to look.
+std::string next_steps_text(const Reproducer& reproducer, std::string_view program);
 
 }  // namespace ghostsim::report

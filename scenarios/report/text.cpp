@@ -188,16 +188,13 @@ std::string cause_text(const scenarios::Failure& failure) {
     return text.empty() ? line("  Cause:  unknown; it fails with every guard and repair on") : text;
 }
 
-std::string failure_text(const scenarios::Failure& failure, const std::string& file,
-                         std::string_view program) {
-    std::string text =
-        violation_text(failure.violation) + cause_text(failure) +
-        line("  Seen:   in {}, as {}", counted(failure.run_count, "run"),
-             fmt::join(failure.symptoms, "; ")) +
-        line("  Shrunk: from run {} to {}{}", failure.run,
-             counted(failure.scenario.steps.size(), "step"),
-             failure.is_fully_shrunk ? "" : "; cut short, so `shrink` may gain more");
-    return text + next_steps_text(file, program);
+std::string origin_text(const scenarios::Failure& failure) {
+    return cause_text(failure) +
+           line("  Seen:   in {}, as {}", counted(failure.run_count, "run"),
+                fmt::join(failure.symptoms, "; ")) +
+           line("  Shrunk: from run {} to {}{}", failure.run,
+                counted(failure.scenario.steps.size(), "step"),
+                failure.is_fully_shrunk ? "" : "; cut short, so `shrink` may gain more");
 }
 
 std::string probes_text(const CampaignReport& report) {
@@ -208,6 +205,15 @@ std::string probes_text(const CampaignReport& report) {
     }
     return line("Probes:   {} of {} reached; never reached:", total - unreached.size(), total) +
            wrapped_list(unreached);
+}
+
+std::string figures_text(const CampaignReport& report) {
+    const scenarios::CampaignResult& result = report.result;
+    return line("Campaign: {} of {} from seed {} by the strategy {}, with {}",
+                counted(result.runs, "run"), result.protocol->name, result.seed,
+                name_of(result.strategy), counted(report.migrations(), "migration")) +
+           traffic_text(result.stats) + speed_text(result) +
+           line("Digest:   {}", format_digest(result.digest)) + probes_text(report);
 }
 
 std::string verdict_text(const CampaignReport& report) {
@@ -303,15 +309,28 @@ std::string campaign_text(const CampaignReport& report, std::string_view program
     const scenarios::CampaignResult& result = report.result;
     std::string text;
     for (std::size_t index = 0; index < result.failures.size(); ++index) {
-        text += failure_text(result.failures[index], report.reproducers.at(index), program) + '\n';
+        const scenarios::Failure& failure = result.failures[index];
+        text += violation_text(failure.violation) + origin_text(failure) +
+                next_steps_text(report.reproducers.at(index), program) + '\n';
     }
-    return text +
-           line("Campaign: {} of {} from seed {} by the strategy {}, with {}",
-                counted(result.runs, "run"), result.protocol->name, result.seed,
-                name_of(result.strategy), counted(report.migrations(), "migration")) +
-           traffic_text(result.stats) + speed_text(result) +
-           line("Digest:   {}", format_digest(result.digest)) + probes_text(report) + '\n' +
-           verdict_text(report);
+    return text + figures_text(report) + '\n' + verdict_text(report);
+}
+
+Summary summary_of(const CampaignReport& report) {
+    const scenarios::CampaignResult& result = report.result;
+    Summary summary{.command = "ghostsim fuzz",
+                    .verdict = verdict_text(report),
+                    .figures = figures_text(report)};
+    summary.verdict.pop_back();
+    for (std::size_t index = 0; index < result.failures.size(); ++index) {
+        const scenarios::Failure& failure = result.failures[index];
+        const auto ids = scenarios::ids_in(failure.cause.value_or(Switches{}), *result.protocol);
+        summary.findings.push_back({.violation = failure.violation,
+                                    .cause = fmt::format("{}", fmt::join(ids, ", ")),
+                                    .details = origin_text(failure),
+                                    .reproducer = report.reproducers.at(index)});
+    }
+    return summary;
 }
 
 }  // namespace ghostsim::report

@@ -5,6 +5,7 @@
 
 #include <ghostsim/scenarios/report/campaign_report.hpp>
 #include <ghostsim/scenarios/report/replay.hpp>
+#include <ghostsim/scenarios/report/summary.hpp>
 
 // Results for people. Each text is whole lines, unless it says otherwise.
 
@@ -30,5 +31,6 @@ std::string speed_text(const scenarios::CampaignResult& result);
 
 /// `program` is what the user types to start ghostsim.
 std::string campaign_text(const CampaignReport& report, std::string_view program);
+Summary summary_of(const CampaignReport& report);
 
 }  // namespace ghostsim::report

@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -21,13 +19,6 @@ std::string shell_word(std::string_view text) {
         word += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
     }
     return word + "'";
-}
-
-std::string next_steps_text(const std::string& file, std::string_view program) {
-    const std::string picture = std::filesystem::path(file).replace_extension("svg").string();
-    return line("  Replay: {} run {}", shell_word(program), shell_word(file)) +
-           line("  Draw:   {} render {} -o {}", shell_word(program), shell_word(file),
-                shell_word(picture));
 }
 
 std::string format_digest(std::uint64_t digest) {

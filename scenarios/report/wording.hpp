@@ -25,9 +25,6 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// As one word for a shell, with quotes only if it needs them.
 std::string shell_word(std::string_view text);
 
-/// The commands that replay and draw a reproducer. `program` is what starts ghostsim.
-std::string next_steps_text(const std::string& file, std::string_view program);
-
 std::string format_digest(std::uint64_t digest);
 
 }  // namespace ghostsim::report

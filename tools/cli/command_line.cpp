@@ -71,6 +71,7 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
         ->type_name("DIR")
         ->capture_default_str();
     add_formats(app, command.formats);
+    add_summary(app, command.formats);
     add_overrides(app, command.overrides, "Decides every run; by default a fresh one");
     return app.footer(R"(Ctrl-C ends the campaign and keeps what it has found.
 
@@ -79,7 +80,7 @@ Examples:
   ghostsim fuzz --faults crash,partition
   ghostsim fuzz --profile stock --runs 5000 --seed 1
   ghostsim fuzz --profile stock --known scenarios/findings/known.jsonc
-  ghostsim fuzz my_world.json --out failures --junit fuzz.xml)");
+  ghostsim fuzz my_world.json --out failures --junit fuzz.xml --summary fuzz.md)");
 }
 
 CLI::App* add_command(CLI::App& parent, MutantsCommand& command) {
@@ -136,6 +137,7 @@ CLI::App* add_command(CLI::App& parent, ExploreCommand& command) {
         ->type_name("DIR")
         ->capture_default_str();
     add_formats(app, command.formats);
+    add_summary(app, command.formats);
     add_overrides(app, command.overrides, "Breaks ties in the steps that need the clock");
     return app.footer(R"(Ctrl-C ends the search and says how far it was complete.
 

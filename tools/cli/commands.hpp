@@ -24,6 +24,7 @@ enum class ExitStatus : std::uint8_t {
 struct ResultFormats {
     bool is_json = false;
     std::optional<std::string> junit_file;
+    std::optional<std::string> summary_file;
 };
 
 struct RunCommand {

@@ -45,6 +45,7 @@ scenarios::ExploreResult watch_search(const ExploreCommand& command,
 
 ExitStatus execute(const ExploreCommand& command) {
     require_room_in(command.out_folder, "--out", command.out_folder);
+    require_room_for(command.formats);
     report::ExploreReport search{.file = command.file, .options = options_of(command)};
     search.result = watch_search(command, search.options);
     search.save_reproducer(command.out_folder);
@@ -52,6 +53,9 @@ ExitStatus execute(const ExploreCommand& command) {
                                          : report::explore_text(search, command.program));
     if (const auto& junit_file = command.formats.junit_file) {
         report::write_junit(*junit_file, "ghostsim explore", {report::test_case_of(search)});
+    }
+    if (const auto& summary_file = command.formats.summary_file) {
+        report::write_summary(*summary_file, report::summary_of(search), command.program);
     }
     return status_of(search.verdict());
 }

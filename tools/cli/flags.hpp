@@ -113,4 +113,9 @@ inline void add_formats(CLI::App& app, ResultFormats& formats) {
         ->type_name("FILE");
 }
 
+inline void add_summary(CLI::App& app, ResultFormats& formats) {
+    app.add_option("--summary", formats.summary_file, "Also write it as Markdown, for a CI job")
+        ->type_name("FILE");
+}
+
 }  // namespace ghostsim::cli

@@ -55,13 +55,6 @@ report::CampaignReport watch_campaign(scenarios::CampaignOptions options) {
     return campaign;
 }
 
-void require_room_for(const std::string& file, std::string_view flag) {
-    require_room_in(std::filesystem::path(file).parent_path(), flag, file);
-    if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
-        throw InputError(fmt::format("{} {}: this is a folder, not a file", flag, file));
-    }
-}
-
 std::string picture_of_states(const scenarios::CampaignResult& result, const FuzzCommand& command) {
     const traces::states::Sum sum{
         fmt::format("{} from seed {}", report::counted(result.runs, "run"), result.seed),
@@ -76,11 +69,10 @@ std::string picture_of_states(const scenarios::CampaignResult& result, const Fuz
 
 ExitStatus execute(const FuzzCommand& command) {
     require_room_in(command.out_folder, "--out", command.out_folder);
-    if (const auto& file = command.save_known_file) {
-        require_room_for(*file, "--save-known");
-    }
-    if (const auto& file = command.states_file) {
-        require_room_for(*file, "--states");
+    require_room_for(command.save_known_file, "--save-known");
+    require_room_for(command.states_file, "--states");
+    require_room_for(command.formats);
+    if (command.states_file) {
         // A wrong name or a missing Graphviz must not come to light only after the campaign.
         picture_of_states({}, command);
     }
@@ -105,6 +97,9 @@ ExitStatus execute(const FuzzCommand& command) {
     if (const auto& file = command.states_file) {
         const std::string picture = picture_of_states(campaign.result, command);
         traces::write_file(*file, [&](std::ostream& out) { out << picture; });
+    }
+    if (const auto& summary_file = command.formats.summary_file) {
+        report::write_summary(*summary_file, report::summary_of(campaign), command.program);
     }
     return status_of(campaign.verdict());
 }

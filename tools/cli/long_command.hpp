@@ -37,6 +37,26 @@ inline void require_room_in(const std::filesystem::path& folder, std::string_vie
     }
 }
 
+inline void require_room_for(const std::optional<std::string>& file, std::string_view flag) {
+    if (!file) {
+        return;
+    }
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::status(*file, ignored);
+    if (is_directory(status)) {
+        throw InputError(fmt::format("{} {}: this is a folder, not a file", flag, *file));
+    }
+    // A pipe or a device is written to in place.
+    if (!is_other(status) && !file->starts_with("/dev/std")) {
+        require_room_in(std::filesystem::path(*file).parent_path(), flag, *file);
+    }
+}
+
+inline void require_room_for(const ResultFormats& formats) {
+    require_room_for(formats.junit_file, "--junit");
+    require_room_for(formats.summary_file, "--summary");
+}
+
 inline ExitStatus status_of(report::Verdict verdict) {
     if (verdict == report::Verdict::inconclusive) {
         return ExitStatus::inconclusive;
