@@ -3,7 +3,6 @@
 
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/calls.hpp>
-#include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
@@ -24,9 +23,7 @@ Refusal call_through_base(Turn& turn, const action::Call& call) {
     if (entity != nullptr) {
         post_to_base(turn, *entity, std::move(message));
     } else {
-        const NodeId home = turn.app.base_homes[index_of(call.entity)];
-        turn.post(home, std::move(message));
-        confirm_before_exit(turn, home);
+        turn.post(turn.app.base_homes[index_of(call.entity)], std::move(message));
     }
     return std::nullopt;
 }

@@ -28,9 +28,7 @@ bool has_said_everything(const CellApp& app) {
 void bid_farewell(Turn& turn) {
     turn.app.unanswered.emplace();
     for (const NodeId peer : turn.settings().world->apps) {
-        if (peer != turn.self()) {
-            confirm_before_exit(turn, peer);
-        }
+        confirm_before_exit(turn, peer);
     }
     for (const NodeId base_app : turn.settings().base_apps) {
         if (turn.app.channels.is_open(base_app)) {
@@ -78,8 +76,10 @@ bool is_about_to_exit(const CellApp& app, const Settings& settings, bool is_held
             (holds_nothing(app) && (!is_held_up || !app.unanswered || has_said_everything(app))));
 }
 
-void confirm_before_exit(Turn& turn, NodeId peer) {
-    if (turn.app.unanswered && !turn.app.channels.is_dead(peer)) {
+void confirm_before_exit(const Turn& turn, NodeId peer) {
+    const bool answers = peer != turn.self() && (contains(turn.settings().world->apps, peer) ||
+                                                 contains(turn.settings().base_apps, peer));
+    if (answers && !turn.app.channels.is_dead(peer)) {
         turn.app.unanswered->push_back(peer);
         turn.post(peer, Message(Confirm{}));
     }

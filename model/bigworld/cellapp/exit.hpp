@@ -13,7 +13,4 @@ void on_peer_leaving(Turn& turn, NodeId peer);
 void on_farewell_answered(CellApp& app, NodeId peer);
 void expect_no_answer(CellApp& app, NodeId dead);
 
-/// After the farewell, the exit waits until the peer has all that was sent to it so far.
-void confirm_before_exit(Turn& turn, NodeId peer);
-
 }  // namespace ghostsim::bigworld

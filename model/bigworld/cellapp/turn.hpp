@@ -8,6 +8,12 @@
 
 namespace ghostsim::bigworld {
 
+class Turn;
+
+/// FIX-47. Once a CellApp has said farewell, its exit waits until the peer has all that was sent to
+/// it so far. An ack would not do, since there are none at link level.
+void confirm_before_exit(const Turn& turn, NodeId peer);
+
 /// One handler's turn on a CellApp: its state and its context.
 ///
 /// A function that takes an `Entity&` and can run a script or a playback says so. Afterwards that
@@ -31,7 +37,12 @@ public:
     [[nodiscard]] Cell* find_cell(SpaceId space) const { return find_in(app.cells, space); }
 
     void post(NodeId to, Message message) const {
+        const bool is_after_farewell = app.unanswered && message.effort == Effort::work &&
+                                       !message.is<Confirm>() && !message.is<ConfirmReply>();
         app.channels.post(to, std::move(message), *this);
+        if (is_after_farewell) {
+            confirm_before_exit(*this, to);
+        }
     }
 
     CellApp& app;
