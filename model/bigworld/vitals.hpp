@@ -45,6 +45,8 @@ public:
     bool takes(Timer timer, const Context& context);
 
     [[nodiscard]] bool is_standing_still() const { return is_standing_still_; }
+    /// It was resumed, and its next handler will tell whether it still has its lease.
+    [[nodiscard]] bool is_coming_round() const { return is_dormant_ && lease_end_ != Time::max(); }
     [[nodiscard]] bool is_admitted() const { return is_admitted_; }
 
     template <class Self>

@@ -30,7 +30,7 @@ constexpr std::size_t file_stride = 8;
 #endif
 
 /// Notes what a map and the state machines would show.
-struct Onlooker final : FactSink {
+struct Painter final : FactSink {
     void on(const Fact& fact) override {
         map.read(fact);
         states.add(walk.read(fact));
@@ -164,14 +164,14 @@ TEST_CASE("in the repaired bundled scenarios, maps are true and every transition
             for (Step& step : scenario.steps) {
                 step.is_optional = true;
             }
-            Onlooker onlooker;
-            const Outcome outcome = run(scenario, {.observer = &onlooker, .shows_scenery = true});
+            Painter painter;
+            const Outcome outcome = run(scenario, {.observer = &painter, .shows_scenery = true});
             if (!outcome.violations.empty()) {
                 continue;  // A known limit of the repairs.
             }
             ++sound_count;
-            check_map_is_true(onlooker.map.scene(), outcome);
-            for (const auto& [ends, edge] : onlooker.states.edges) {
+            check_map_is_true(painter.map.scene(), outcome);
+            for (const auto& [ends, edge] : painter.states.edges) {
                 CAPTURE(info_of(ends.first).name, info_of(ends.second).name);
                 CHECK(is_declared(ends.first, ends.second));
             }

@@ -264,6 +264,9 @@ std::optional<PendingWork> pending_work(const BaseApp& app, NodeId self, const H
                          : std::optional(PendingWork{self, no_entity,
                                                      "a BaseApp still waits for its manager"});
     }
+    if (app.vitals.is_coming_round()) {
+        return PendingWork{self, no_entity, "a BaseApp has yet to go back to work"};
+    }
     if (app.phase == BaseApp::Phase::saving && !holds.any) {
         return PendingWork{self, no_entity, "a BaseApp is still to stop"};
     }

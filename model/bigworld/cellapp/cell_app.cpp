@@ -210,6 +210,9 @@ std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& que
         return query.holds.any ? std::nullopt
                                : std::optional(pending("a CellApp still waits for its manager"));
     }
+    if (app.vitals.is_coming_round()) {
+        return pending("a CellApp has yet to go back to work");
+    }
     if (has_review_due(app, query.settings) || (!app.mourning.dead.empty() && !query.holds.any)) {
         return pending("a death is still to be acknowledged");
     }
