@@ -65,7 +65,8 @@ TEST_CASE("no object ignores a key") {
     for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at + 1)) {
         std::string result;
         try {
-            result = tidy(std::string(text).insert(at + 1, R"("stray": 1, )"));
+            const char* stray = text[at + 1] == '}' ? R"("stray": 1)" : R"("stray": 1, )";
+            result = tidy(std::string(text).insert(at + 1, stray));
         } catch (const InputError& error) {
             result = error.what();
         }
