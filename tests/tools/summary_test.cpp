@@ -64,7 +64,7 @@ TEST_CASE("a summary leaves out diagrams before it outgrows a job's page") {
     const report::Summary::Finding finding{.reproducer = {.mermaid = std::string(49'000, 'x')}};
     const std::string text =
         report::markdown_of({.findings = std::vector(60, finding)}, "ghostsim");
-    CHECK(text.size() < 1024 * 1024);
+    CHECK(text.size() < 1'048'576);
     CHECK(contains(text, "```mermaid"));
     CHECK(contains(text, "### 60. "));
     CHECK(contains(text, "no room for the diagram"));
