@@ -93,7 +93,7 @@ TEST_CASE("each strategy makes its own runs, on any number of threads", "[.thoro
 /// Returns how many were hunted.
 std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint64_t runs) {
     const Survey survey = survey_mutants({.overrides = {.mutants = mutants},
-                                          .seeds = 3,
+                                          .seeds = 5,
                                           .runs = runs,
                                           .shrunk_seeds = 0,
                                           .jobs = 2});

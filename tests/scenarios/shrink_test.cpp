@@ -147,7 +147,7 @@ void check_first_failures_get_short(const std::vector<std::string>& mutants, std
     CHECK(lucky_count * 10 <= count);
 }
 
-TEST_CASE("the first failure of each guard of a move becomes a short story", "[.thorough]") {
+TEST_CASE("the first failure of each guard of a move becomes a short story", "[.long]") {
     check_first_failures_get_short(tests::guards_of_moves(), 5000);
 }
 
