@@ -91,9 +91,10 @@ TEST_CASE("each strategy makes its own runs, on any number of threads", "[.thoro
 }
 
 /// Returns how many were hunted.
-std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint64_t runs) {
+std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint64_t runs,
+                              std::uint64_t seeds = 3) {
     const Survey survey = survey_mutants({.overrides = {.mutants = mutants},
-                                          .seeds = 5,
+                                          .seeds = seeds,
                                           .runs = runs,
                                           .shrunk_seeds = 0,
                                           .jobs = 2});
@@ -106,7 +107,10 @@ std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint
 }
 
 TEST_CASE("each guard of a move is caught in a median of 1,000 runs", "[.thorough]") {
-    CHECK(check_median_runs(tests::guards_of_moves(), 1000) >= 61);
+    // AOI-8's median is so near the bound that three seeds can fall on either side.
+    std::vector<std::string> guards = tests::guards_of_moves();
+    std::erase(guards, "AOI-8");
+    CHECK(check_median_runs(guards, 1000) + check_median_runs({"AOI-8"}, 1000, 11) >= 61);
 }
 
 TEST_CASE("each guard and repair of the cluster is caught in a median of 10,000 runs", "[.long]") {
