@@ -74,6 +74,9 @@ void BaseSurvival::check_state(const Fact& arrival, const Report& report) const 
 }
 
 void BaseSurvival::on_rehash(NodeId owner, const Census& census) {
+    if (!contains(base_apps_, owner)) {
+        insert_sorted(base_apps_, owner);
+    }
     census.for_each([&](EntityId id, const Whereabouts& entity) {
         if (entity.base.life == BaseStanding::Life::here && entity.base.host == owner &&
             find_by(pages_[id].copies, &Copy::owner, owner) != nullptr) {
@@ -120,7 +123,8 @@ void BaseSurvival::on_process(const Fact& fact, const Census& census, const Repo
                 copy.owner = copy.owner == fact.node ? no_node : copy.owner;
             }
         }
-        if (is_base_app_failure) {
+        // A BaseApp that has never had a Base may be the one that was to restore this one.
+        if (is_base_app_failure || (entity.base.is_gone() && contains(base_apps_, failed))) {
             const NodeId source = std::exchange(page.source, no_node);
             page.is_backed_up = entity.base.depends_on(failed) &&
                                 (page.is_backed_up || (source != no_node && source != failed));

@@ -22,7 +22,7 @@ public:
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.pages_);
+        return std::tie(self.pages_, self.base_apps_);
     }
 
 private:
@@ -51,6 +51,8 @@ private:
     void check_at_rest(Time now, const Census& census, const Report& report) const;
 
     Ledger<EntityId, Page> pages_;
+    /// Those that have had a backup hash.
+    Few<NodeId, 4> base_apps_;
 };
 
 }  // namespace ghostsim::properties

@@ -23,6 +23,8 @@
 // lists them itself:
 //
 //     template <class Self> static auto fields(Self& self) { return std::tie(self.a_, self.b_); }
+//
+// A class with `write_to(Writer&)` and `read_from(Reader&)` does the work itself.
 
 namespace ghostsim::sim {
 
@@ -94,6 +96,8 @@ private:
         } else if constexpr (std::is_convertible_v<T, std::string_view>) {
             put_number(value.size());
             out_->append(value);
+        } else if constexpr (requires { value.write_to(*this); }) {
+            value.write_to(*this);
         } else if constexpr (is_a<T, Untracked>) {
             if (aside_ != nullptr) {
                 Writer{*aside_, aside_}(value.value);
@@ -203,6 +207,8 @@ private:
             value = Duration{read<Duration::rep>()};
         } else if constexpr (std::is_same_v<T, std::string>) {
             value = take(get_number());
+        } else if constexpr (requires { value.read_from(*this); }) {
+            value.read_from(*this);
         } else if constexpr (is_a<T, Untracked>) {
             if (aside_ != nullptr) {
                 Reader nested(aside_->in_);

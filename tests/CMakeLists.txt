@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # Optimising the tests' own code would take longer than it saves.
-add_compile_options(-O0 -fno-lto)
+add_compile_options(-O0)
 
 ghostsim_precompile(tests HEADERS <ghostsim/tests/support/catch.hpp> LIBRARIES Catch2::Catch2)
 

@@ -23,8 +23,7 @@ packages_for() {
     fi
     case $1 in
         program)
-            # g++ needs make to spread link-time optimisation over the cores.
-            echo g++ make cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev \
+            echo g++ cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev \
                 libpugixml-dev libxxhash-dev nlohmann-json3-dev
             ;;
         tests) echo "$catch" librapidcheck-dev ;;

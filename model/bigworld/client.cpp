@@ -64,7 +64,7 @@ void switch_base_app(Client& client, NodeId base_app, const Context& context) {
 }
 
 void on_message(Client& client, const Message& message, const Context& context) {
-    if (const auto* order = std::get_if<SwitchBaseApp>(&message.body)) {
+    if (const auto* order = message.body.get_if<SwitchBaseApp>()) {
         switch_base_app(client, order->app, context);
         return;
     }

@@ -130,7 +130,7 @@ private:
 std::optional<Message> apply_to_view(ClientView& view, EntityId player, const Message& message,
                                      const Context& context) {
     Viewer viewer(view, player, message.entity, context);
-    std::visit(viewer, message.body);
+    message.body.visit(viewer);
     return std::move(viewer.answer);
 }
 

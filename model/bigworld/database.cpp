@@ -9,9 +9,9 @@ namespace ghostsim::bigworld {
 namespace {
 
 bool is_from_earlier_epoch(Database& database, const Message& request) {
-    const auto* write = std::get_if<WriteEntity>(&request.body);
+    const auto* write = request.body.get_if<WriteEntity>();
     const DeathNumber epoch =
-        write != nullptr ? write->epoch : std::get<LoadEntity>(request.body).epoch;
+        write != nullptr ? write->epoch : request.body.get<LoadEntity>().epoch;
     if (epoch == 0) {
         return database.epochs.contains(request.entity);
     }
@@ -41,7 +41,7 @@ void begin_task(Database& database, NodeId asker, const Message& request, const 
 
 Message answer_to(Database& database, const Message& request, const Context& context) {
     const EntityId entity = request.entity;
-    const auto* write = std::get_if<WriteEntity>(&request.body);
+    const auto* write = request.body.get_if<WriteEntity>();
     if (write == nullptr) {
         const auto found = database.records.find(entity);
         const Database::Record record =
@@ -74,14 +74,14 @@ void finish_task(Database& database, const Context& context) {
 }  // namespace
 
 void on_packet(Database& database, NodeId from, const Packet& packet, const Context& context) {
-    database.channels.receive(from, packet, context, [&](const Message& request) {
-        const auto* notice = std::get_if<HandleBaseAppDeath>(&request.body);
-        if (const auto* birth = std::get_if<HandleBirth>(&request.body)) {
+    database.channels.receive(from, packet, context, [&](NodeId sender, const Message& request) {
+        const auto* notice = request.body.get_if<HandleBaseAppDeath>();
+        if (const auto* birth = request.body.get_if<HandleBirth>()) {
             database.channels.meet(birth->node, birth->incarnation);
             return;
         }
         if (notice == nullptr) {
-            begin_task(database, from, request, context);
+            begin_task(database, sender, request, context);
             return;
         }
         database.channels.close(notice->dead, context);

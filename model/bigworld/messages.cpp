@@ -1,16 +1,16 @@
-#include <boost/mp11/algorithm.hpp>
+#include <array>
 
 #include <ghostsim/model/bigworld/mercury/packet.hpp>
 #include <ghostsim/model/bigworld/messages.hpp>
 #include <ghostsim/model/overloaded.hpp>
+#include <ghostsim/sim/codec.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
 
 template <class First, class Last>
 bool lies_between(const Body& body) {
-    return boost::mp11::mp_find<Body, First>::value <= body.index() &&
-           body.index() <= boost::mp11::mp_find<Body, Last>::value;
+    return Body::index_of<First> <= body.index() && body.index() <= Body::index_of<Last>;
 }
 
 std::size_t size_of_values(const std::vector<Property>& properties) {
@@ -30,38 +30,57 @@ std::size_t size_of(const std::vector<Property>& properties) {
 std::size_t size_for_client(const Body& body) {
     constexpr std::size_t with_id = 5;
     constexpr std::size_t with_pose = 22;
-    return std::visit(
-        Overloaded{
-            [](const AvatarUpdate& update) -> std::size_t { return update.has_alias ? 9 : 12; },
-            [](const UpdateEntity& update) { return with_id + size_of_values(update.properties); },
-            [](const CallClientMethod&) { return with_id + 3; },
-            [](const EnterAoi&) { return with_id + 1; },
-            [](const LeaveAoi&) { return with_id; },
-            [](const SetVehicle&) { return with_id + 4; },
-            [](const ForcedPosition&) { return with_pose + 15; },
-            [](const Authenticate&) { return with_id; },
-            [](const auto& other) -> std::size_t {
-                if constexpr (requires { other.portrait; }) {
-                    return with_pose + size_of_values(other.portrait->properties);
-                }
-                return 0;
-            },
+    return body.visit(Overloaded{
+        [](const AvatarUpdate& update) -> std::size_t { return update.has_alias ? 9 : 12; },
+        [](const UpdateEntity& update) { return with_id + size_of_values(update.properties); },
+        [](const CallClientMethod&) { return with_id + 3; },
+        [](const EnterAoi&) { return with_id + 1; },
+        [](const LeaveAoi&) { return with_id; },
+        [](const SetVehicle&) { return with_id + 4; },
+        [](const ForcedPosition&) { return with_pose + 15; },
+        [](const Authenticate&) { return with_id; },
+        [](const auto& other) -> std::size_t {
+            if constexpr (requires { other.portrait; }) {
+                return with_pose + size_of_values(other.portrait->properties);
+            }
+            return 0;
         },
-        body);
+    });
+}
+
+template <class Kind>
+Body read_as(sim::Reader& reader) {
+    return reader.read<Kind>();
+}
+
+template <class... Kinds>
+Body read_body(sim::Reader& reader, std::size_t index, boost::mp11::mp_list<Kinds...> /*kinds*/) {
+    static constexpr std::array readers{&read_as<Kinds>...};
+    return readers.at(index)(reader);
 }
 
 }  // namespace
 
-Message::Message() = default;
 Message::Message(EntityId about, Body content) : entity(about), body(std::move(content)) {}
 Message::Message(SpaceId about, Body content, Effort kind)
     : space(about), body(std::move(content)), effort(kind) {}
 Message::Message(Body content, Effort kind) : body(std::move(content)), effort(kind) {}
-Message::Message(const Message& other) = default;
-Message::Message(Message&& other) noexcept = default;
-Message& Message::operator=(const Message& other) = default;
-Message& Message::operator=(Message&& other) noexcept = default;
-Message::~Message() = default;
+
+void Message::write_to(sim::Writer& writer) const {
+    writer(entity, space, body.index());
+    body.visit([&](const auto& content) { writer(content); });
+    writer(effort, tag);
+}
+
+void Message::read_from(sim::Reader& reader) {
+    reader(entity, space);
+    const auto index = reader.read<std::size_t>();
+    if (index >= Body::count) {
+        throw sim::MalformedBytes("there is no such message");
+    }
+    body = read_body(reader, index, Body::Kinds{});
+    reader(effort, tag);
+}
 
 std::size_t Message::wire_size() const {
     constexpr std::size_t small_message = 20;
@@ -87,11 +106,11 @@ std::size_t Message::wire_size() const {
         [](const BackupBaseEntity& backup) { return backup.image->bytes.size(); },
         [](const auto&) { return std::size_t{0}; },
     };
-    return small_message + std::visit(bulk, body);
+    return small_message + body.visit(bulk);
 }
 
 bool Message::is_reliable_for_client() const {
-    const auto* update = std::get_if<AvatarUpdate>(&body);
+    const auto* update = body.get_if<AvatarUpdate>();
     return update != nullptr ? update->is_reliable : !is<Authenticate>() && !is<LoggedOff>();
 }
 
@@ -110,14 +129,12 @@ Message carrier_of(EntityId entity, const MethodCall& call, Party receiver) {
 }
 
 const MethodCall* call_in(const Message& message) {
-    return std::visit(
-        [](const auto& body) -> const MethodCall* {
-            if constexpr (requires { body.call; }) {
-                return &body.call;
-            }
-            return nullptr;
-        },
-        message.body);
+    return message.body.visit([](const auto& body) -> const MethodCall* {
+        if constexpr (requires { body.call; }) {
+            return &body.call;
+        }
+        return nullptr;
+    });
 }
 
 MessageClass class_of(const Message& message) {

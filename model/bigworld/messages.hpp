@@ -16,9 +16,15 @@
 #include <ghostsim/sim/faults.hpp>
 #include <ghostsim/sim/timers.hpp>
 #include <ghostsim/sim/untracked.hpp>
+#include <ghostsim/sim/wide_variant.hpp>
 
 // Every message of the protocol. Large parts are immutable and shared, so that a packet can be
 // kept for resending, duplicated or copied with its world at little cost.
+
+namespace ghostsim::sim {
+class Reader;
+class Writer;
+}  // namespace ghostsim::sim
 
 namespace ghostsim::bigworld {
 
@@ -366,31 +372,35 @@ struct RollCall { DeathNumber number = 0; Shared<Roll> roll; };
 struct EndRollCall { DeathNumber number = 0; HandleCellAppDeath cell_notice; };
 // clang-format on
 
-using Body = std::variant<
-    CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, Onload, GhostPositionUpdate,
-    GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
-    GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostBaseAddress, GhostVolatileInfo,
-    OnloadTeleportedEntity, RunScriptMethod, CallBaseMethod, CallClientMethod, RunExposedMethod,
-    EnableWitness, RequestEntityUpdate, AvatarUpdate, AckPhysicsCorrection, Witnessed,
-    WriteToDbRequest, Teleport, DestroyEntity, CreateEntityNearEntity, OnBaseOffloaded,
-    ForwardedBaseEntityPacket, CreateEntity, CreateEntityReply, CurrentCell, BackupCellEntity,
-    CellEntityLost, CallCellMethod, EnableWitnessReply, SendToClient, WriteToDb, WriteEntity,
-    WriteEntityReply, LoadEntity, LoadEntityReply, BaseAppLogin, Authenticate, EnableEntities,
-    DisconnectClient, CreateBasePlayer, ResetEntities, LoggedOff, CreateCellPlayer, EnterAoi,
-    CreateClientEntity, UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi, AddCell, AddCellReply,
-    UpdateGeometry, UpdateBounds, RetireCell, RemoveCell, NotifyOfCellRemoval, AckCellRemoval,
-    ShutDownSpace, OnRemoteTickComplete, InformOfLoad, RenewLease, KillProcess, ProcessDied,
-    PortUnreachable, HandleCellAppDeath, AckCellAppDeath, DeathMarker, EmergencySetCurrentCell,
-    EmergencyReply, FindRestoreTarget, RestoreTarget, RestoreClient, RestoreClientAck, HandleBirth,
-    AckBirth, Admit, ShutDown, ControlledShutDown, AckShutDown, HandleCellAppMgrBirth,
-    RecoverCellApp, TeleportOther, SetBackupBaseApps, UseNewBackupHash, BackupBaseEntity,
-    StopBaseEntityBackup, Confirm, ConfirmReply, StartOffloading, AckOffloadBackup,
-    ForwardedBaseMessage, SwitchBaseApp, HandleBaseAppDeath, RollCall, EndRollCall>;
-static_assert(std::variant_size_v<Body> == message_names.size());
+struct Catalogue {
+    using Kinds = boost::mp11::mp_list<
+        CreateGhost, GhostSetReal, GhostSetNextReal, DelGhost, Onload, GhostPositionUpdate,
+        GhostHistoryEvent, GhostedDataUpdate, GhostControllerCreate, GhostControllerUpdate,
+        GhostControllerDelete, GhostPassenger, CheckGhostWitnessed, GhostBaseAddress,
+        GhostVolatileInfo, OnloadTeleportedEntity, RunScriptMethod, CallBaseMethod,
+        CallClientMethod, RunExposedMethod, EnableWitness, RequestEntityUpdate, AvatarUpdate,
+        AckPhysicsCorrection, Witnessed, WriteToDbRequest, Teleport, DestroyEntity,
+        CreateEntityNearEntity, OnBaseOffloaded, ForwardedBaseEntityPacket, CreateEntity,
+        CreateEntityReply, CurrentCell, BackupCellEntity, CellEntityLost, CallCellMethod,
+        EnableWitnessReply, SendToClient, WriteToDb, WriteEntity, WriteEntityReply, LoadEntity,
+        LoadEntityReply, BaseAppLogin, Authenticate, EnableEntities, DisconnectClient,
+        CreateBasePlayer, ResetEntities, LoggedOff, CreateCellPlayer, EnterAoi, CreateClientEntity,
+        UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi, AddCell, AddCellReply, UpdateGeometry,
+        UpdateBounds, RetireCell, RemoveCell, NotifyOfCellRemoval, AckCellRemoval, ShutDownSpace,
+        OnRemoteTickComplete, InformOfLoad, RenewLease, KillProcess, ProcessDied, PortUnreachable,
+        HandleCellAppDeath, AckCellAppDeath, DeathMarker, EmergencySetCurrentCell, EmergencyReply,
+        FindRestoreTarget, RestoreTarget, RestoreClient, RestoreClientAck, HandleBirth, AckBirth,
+        Admit, ShutDown, ControlledShutDown, AckShutDown, HandleCellAppMgrBirth, RecoverCellApp,
+        TeleportOther, SetBackupBaseApps, UseNewBackupHash, BackupBaseEntity, StopBaseEntityBackup,
+        Confirm, ConfirmReply, StartOffloading, AckOffloadBackup, ForwardedBaseMessage,
+        SwitchBaseApp, HandleBaseAppDeath, RollCall, EndRollCall>;
+};
+using Body = sim::WideVariant<Catalogue>;
+static_assert(Body::count == message_names.size());
 
 template <class... Kinds>
 inline constexpr sim::MessageKinds kinds_of =
-    (... | (sim::MessageKinds{1} << boost::mp11::mp_find<Body, Kinds>::value));
+    (... | (sim::MessageKinds{1} << Body::index_of<Kinds>));
 
 /// Links a message's `receive` fact to its `send`.
 struct Tag {
@@ -405,21 +415,15 @@ struct Message {
     Effort effort = Effort::work;
     sim::Untracked<Tag> tag;
 
-    // Out of line, since the code for so wide a variant is slow to compile.
-    Message();
+    Message() = default;
     Message(EntityId about, Body content);
     Message(SpaceId about, Body content, Effort kind = Effort::work);
     /// About no entity and no space.
     explicit Message(Body content, Effort kind = Effort::work);
-    Message(const Message& other);
-    Message(Message&& other) noexcept;
-    Message& operator=(const Message& other);
-    Message& operator=(Message&& other) noexcept;
-    ~Message();
 
     template <class Kind>
     [[nodiscard]] bool is() const {
-        return std::holds_alternative<Kind>(body);
+        return body.index() == Body::index_of<Kind>;
     }
     [[nodiscard]] std::string_view name() const { return message_names[body.index()]; }
 
@@ -433,10 +437,9 @@ struct Message {
     /// About what the engine would put on the wire, which decides where a bundle is cut (CHAN-3).
     [[nodiscard]] std::size_t wire_size() const;
 
-    template <class Self>
-    static auto fields(Self& self) {
-        return std::tie(self.entity, self.space, self.body, self.effort, self.tag);
-    }
+    // Out of line, since the code for so many bodies is slow to compile.
+    void write_to(sim::Writer& writer) const;
+    void read_from(sim::Reader& reader);
 };
 
 /// Who a message on an addressed channel is for, at a CellApp.

@@ -31,7 +31,7 @@ Roster::News Roster::on_datagram(NodeId from, const Packet& packet,
                                  const AddressedChannels& channels, const Context& context) {
     const auto incarnation = static_cast<Incarnation>(packet.version);
     const Incarnation known = channels.acquaintance(from).incarnation;
-    const auto* heartbeat = std::get_if<InformOfLoad>(&packet.messages->front().body);
+    const auto* heartbeat = packet.messages->front().body.get_if<InformOfLoad>();
     if (incarnation > known && has(from)) {
         return News::was_replaced;
     }

@@ -43,7 +43,7 @@ Vitals::Backlog Vitals::on_datagram(const Packet& packet, const Context& context
     if (message.is<KillProcess>()) {
         throw ProcessExits(reason::killed);
     }
-    const auto* renewal = std::get_if<RenewLease>(&message.body);
+    const auto* renewal = message.body.get_if<RenewLease>();
     if (renewal == nullptr) {
         return {};
     }

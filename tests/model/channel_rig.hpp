@@ -55,7 +55,7 @@ struct Ends {
         const Context context(kernel, surroundings);
         for (const Shared<Messages>& messages : end.channel->receive(packet, from, context)) {
             for (const Message& message : *messages) {
-                end.dispatched.push_back(std::get<GhostedDataUpdate>(message.body).version);
+                end.dispatched.push_back(message.body.get<GhostedDataUpdate>().version);
             }
         }
         if (!end.channel->is_regular()) {

@@ -27,25 +27,23 @@ void handle(const BaseTurn& turn, NodeId from, const Message& message) {
         turn.report(Event::discard, message, from);  // BASE-9
         return;
     }
-    std::visit(
-        Overloaded{
-            [&](const CreateEntityReply& reply) { on_creation_reply(turn, reply); },
-            [&](const CurrentCell& current) { on_current_cell(turn, message.space, current); },
-            [&](const EmergencySetCurrentCell&) { on_emergency(turn, from, message); },
-            [&](const RestoreTarget& target) { on_restore_target(turn, target); },
-            [&](const BackupCellEntity& backup) { keep_backup(turn, backup.data); },
-            [&](const CellEntityLost& lost) { on_cell_lost(turn, lost); },
-            [&](const TeleportOther& request) { on_teleport_other(turn, request); },
-            [&](const WriteToDb& write) { on_cell_data(turn, write); },
-            [&](const WriteEntityReply& reply) { on_written(turn, reply); },
-            [&](const LoadEntityReply& reply) { on_loaded(turn, reply); },
-            [&](const auto&) {
-                const MethodCall* call = call_in(message);
-                sim::expect(call != nullptr, "the message is meant for a Base");
-                receive_call(turn, *call);
-            },
+    message.body.visit(Overloaded{
+        [&](const CreateEntityReply& reply) { on_creation_reply(turn, reply); },
+        [&](const CurrentCell& current) { on_current_cell(turn, message.space, current); },
+        [&](const EmergencySetCurrentCell&) { on_emergency(turn, from, message); },
+        [&](const RestoreTarget& target) { on_restore_target(turn, target); },
+        [&](const BackupCellEntity& backup) { keep_backup(turn, backup.data); },
+        [&](const CellEntityLost& lost) { on_cell_lost(turn, lost); },
+        [&](const TeleportOther& request) { on_teleport_other(turn, request); },
+        [&](const WriteToDb& write) { on_cell_data(turn, write); },
+        [&](const WriteEntityReply& reply) { on_written(turn, reply); },
+        [&](const LoadEntityReply& reply) { on_loaded(turn, reply); },
+        [&](const auto&) {
+            const MethodCall* call = call_in(message);
+            sim::expect(call != nullptr, "the message is meant for a Base");
+            receive_call(turn, *call);
         },
-        message.body);
+    });
 }
 
 /// For a message on an addressed channel that is about one Base, which need not be here.
@@ -63,7 +61,7 @@ void handle(BaseApp& app, NodeId from, const Message& message, const Context& co
         } else {
             context.report(Event::discard, message, from);
         }
-        if (const auto* request = std::get_if<EmergencySetCurrentCell>(&message.body)) {
+        if (const auto* request = message.body.get_if<EmergencySetCurrentCell>()) {
             // DEATH-18
             const bool is_shut_out =
                 !base || !base->exists() ||
@@ -72,28 +70,26 @@ void handle(BaseApp& app, NodeId from, const Message& message, const Context& co
                               context);
         }
     };
-    std::visit(
-        Overloaded{
-            [&](const BackupBaseEntity& backup) {
-                if (backup.use == BaseImage::Use::offload) {
-                    onload_base(app, entity, backup, context);
-                } else if (backup.use == BaseImage::Use::fallback) {
-                    on_fallback_copy(app, entity, backup, context);
-                } else {
-                    keep_base_backup(app, entity, backup, context);
-                }
-            },
-            [&](const StopBaseEntityBackup&) {
-                app.backups.offloaded.erase(entity);
-                forget_base_backups(app, entity, context);
-            },
-            [&](const AckOffloadBackup&) { on_offload_acknowledged({app, entity, context}, from); },
-            [&](const ForwardedBaseMessage& wrapper) {
-                handle(app, wrapper.source, wrapper.messages->front(), context);
-            },
-            to_base,
+    message.body.visit(Overloaded{
+        [&](const BackupBaseEntity& backup) {
+            if (backup.use == BaseImage::Use::offload) {
+                onload_base(app, entity, backup, context);
+            } else if (backup.use == BaseImage::Use::fallback) {
+                on_fallback_copy(app, entity, backup, context);
+            } else {
+                keep_base_backup(app, entity, backup, context);
+            }
         },
-        message.body);
+        [&](const StopBaseEntityBackup&) {
+            app.backups.offloaded.erase(entity);
+            forget_base_backups(app, entity, context);
+        },
+        [&](const AckOffloadBackup&) { on_offload_acknowledged({app, entity, context}, from); },
+        [&](const ForwardedBaseMessage& wrapper) {
+            handle(app, wrapper.source, wrapper.messages->front(), context);
+        },
+        to_base,
+    });
 }
 
 void receive_from_real(const BaseTurn& turn, NodeId from, const Packet& packet) {
@@ -200,11 +196,11 @@ void on_packet(BaseApp& app, NodeId from, const Packet& packet, const Context& c
     }
     const EntityId player = context.settings().player_on(from);
     if (packet.channel == no_entity && player == no_entity) {
-        app.channels.receive(from, packet, context, [&](const Message& message) {
+        app.channels.receive(from, packet, context, [&](NodeId sender, const Message& message) {
             if (message.entity == no_entity) {
-                on_process_message(app, from, message, context);
+                on_process_message(app, sender, message, context);
             } else {
-                handle(app, from, message, context);
+                handle(app, sender, message, context);
             }
         });
     } else if (player != no_entity && app.bases[index_of(player)]) {

@@ -56,44 +56,40 @@ void on_birth(BaseApp& app, const HandleBirth& birth, const Context& context) {
 }  // namespace
 
 void on_process_message(BaseApp& app, NodeId from, const Message& message, const Context& context) {
-    std::visit(
-        Overloaded{
-            [&](const HandleCellAppDeath& notice) { on_cell_app_death(app, notice, context); },
-            [&](const HandleBaseAppDeath& notice) { on_base_app_death(app, notice, context); },
-            [&](const DeathMarker& marker) {
-                on_survivor_marker(app, from, marker.number, context);
-            },
-            [&](const EndRollCall& end) { on_end_of_roll_call(app, end, context); },
-            [&](const HandleBirth& birth) { on_birth(app, birth, context); },
-            [&](const Admit& admission) {
-                app.vitals.note_admitted();
-                app.channels.learn(admission.others, context);
-                app.last_death = admission.last_death;
-                app.succession.homes = admission.base_homes;
-            },
-            [&](const SetBackupBaseApps& order) { on_new_hash(app, order.hash, context); },
-            [&](const UseNewBackupHash& use) { on_hash_in_use(app, use.id, context); },
-            [&](const Confirm& confirm) {
-                app.channels.post(from, Message(ConfirmReply{confirm.request}, message.effort),
-                                  context);
-            },
-            [&](const ConfirmReply& reply) { on_confirmed(app, from, reply.request, context); },
-            [&](const StartOffloading&) {
-                app.phase = BaseApp::Phase::offloading;
-                app.offloading_since = context.game_time();
-            },
-            [&](const ControlledShutDown& order) {
-                if (order.performs) {
-                    save_everything(app, context);
-                } else {
-                    context.report(
-                        {.event = Event::callback, .name = callback::on_base_app_shutting_down});
-                }
-            },
-            [&](const ShutDown&) { on_shut_down(app); },
-            [](const auto&) { sim::expect(false, "the message is meant for a BaseApp"); },
+    message.body.visit(Overloaded{
+        [&](const HandleCellAppDeath& notice) { on_cell_app_death(app, notice, context); },
+        [&](const HandleBaseAppDeath& notice) { on_base_app_death(app, notice, context); },
+        [&](const DeathMarker& marker) { on_survivor_marker(app, from, marker.number, context); },
+        [&](const EndRollCall& end) { on_end_of_roll_call(app, end, context); },
+        [&](const HandleBirth& birth) { on_birth(app, birth, context); },
+        [&](const Admit& admission) {
+            app.vitals.note_admitted();
+            app.channels.learn(admission.others, context);
+            app.last_death = admission.last_death;
+            app.succession.homes = admission.base_homes;
         },
-        message.body);
+        [&](const SetBackupBaseApps& order) { on_new_hash(app, order.hash, context); },
+        [&](const UseNewBackupHash& use) { on_hash_in_use(app, use.id, context); },
+        [&](const Confirm& confirm) {
+            app.channels.post(from, Message(ConfirmReply{confirm.request}, message.effort),
+                              context);
+        },
+        [&](const ConfirmReply& reply) { on_confirmed(app, from, reply.request, context); },
+        [&](const StartOffloading&) {
+            app.phase = BaseApp::Phase::offloading;
+            app.offloading_since = context.game_time();
+        },
+        [&](const ControlledShutDown& order) {
+            if (order.performs) {
+                save_everything(app, context);
+            } else {
+                context.report(
+                    {.event = Event::callback, .name = callback::on_base_app_shutting_down});
+            }
+        },
+        [&](const ShutDown&) { on_shut_down(app); },
+        [](const auto&) { sim::expect(false, "the message is meant for a BaseApp"); },
+    });
 }
 
 void tick_process(BaseApp& app, const Context& context) {

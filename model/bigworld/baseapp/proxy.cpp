@@ -93,31 +93,30 @@ void on_client_message(const BaseTurn& turn, const Message& message) {
             turn.base.channel.add(message, turn);
         }
     };
-    std::visit(Overloaded{
-                   [&](const BaseAppLogin& login) {
-                       if (!login.resumes) {
-                           on_login(turn);
-                       }
-                   },
-                   [&](const EnableEntities&) { on_enable_entities(turn); },
-                   [&](const RestoreClientAck&) { on_enable_entities(turn); },
-                   [&](const DisconnectClient&) { lose_client(turn); },
-                   [&](const RequestEntityUpdate&) { pass_on(); },
-                   [&](const AckPhysicsCorrection&) { pass_on(); },
-                   [&](const AvatarUpdate& input) {
-                       // CHAN-11
-                       if (input.sent > proxy.last_input) {
-                           proxy.last_input = input.sent;
-                           pass_on();
-                       }
-                   },
-                   [&](const auto&) {
-                       if (const MethodCall* call = call_in(message)) {
-                           on_client_call(turn, message, *call);
-                       }
-                   },
-               },
-               message.body);
+    message.body.visit(Overloaded{
+        [&](const BaseAppLogin& login) {
+            if (!login.resumes) {
+                on_login(turn);
+            }
+        },
+        [&](const EnableEntities&) { on_enable_entities(turn); },
+        [&](const RestoreClientAck&) { on_enable_entities(turn); },
+        [&](const DisconnectClient&) { lose_client(turn); },
+        [&](const RequestEntityUpdate&) { pass_on(); },
+        [&](const AckPhysicsCorrection&) { pass_on(); },
+        [&](const AvatarUpdate& input) {
+            // CHAN-11
+            if (input.sent > proxy.last_input) {
+                proxy.last_input = input.sent;
+                pass_on();
+            }
+        },
+        [&](const auto&) {
+            if (const MethodCall* call = call_in(message)) {
+                on_client_call(turn, message, *call);
+            }
+        },
+    });
 }
 
 void open_connection(const BaseTurn& turn, NodeId client, Sequence connection) {
@@ -172,7 +171,7 @@ void receive_from_client(const BaseTurn& turn, NodeId from, const Packet& packet
 
 bool is_from_witness(const Message& message) {
     // The real's CellApp can also call the client by way of the Base.
-    if (const auto* carrier = std::get_if<CallClientMethod>(&message.body)) {
+    if (const auto* carrier = message.body.get_if<CallClientMethod>()) {
         return !carrier->is_for_base_to_relay;
     }
     const sim::MessageKinds kinds =

@@ -103,7 +103,7 @@ void recover_cell_entity(const BaseTurn& turn, const HandleCellAppDeath& notice)
 // DEATH-18, FIX-40
 bool is_up_to_date(const BaseTurn& turn, NodeId from, const Message& message) {
     const Base& base = turn.base;
-    const auto& request = std::get<EmergencySetCurrentCell>(message.body);
+    const auto& request = message.body.get<EmergencySetCurrentCell>();
     if (!turn.keeps(Switch::test_emergency)) {
         return base.has_cell();
     }
@@ -119,7 +119,7 @@ bool is_up_to_date(const BaseTurn& turn, NodeId from, const Message& message) {
 // BASE-23
 void on_emergency(const BaseTurn& turn, NodeId from, const Message& message) {
     Base& base = turn.base;
-    const auto& request = std::get<EmergencySetCurrentCell>(message.body);
+    const auto& request = message.body.get<EmergencySetCurrentCell>();
     // By name alone the Base cannot tell a successor whose birth it has yet to hear of.
     const bool is_late = !request.version && turn.app.channels.is_dead(request.app);
     if (is_late || base.is_seeking_target || !is_up_to_date(turn, from, message)) {

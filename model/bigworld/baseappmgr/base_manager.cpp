@@ -30,41 +30,39 @@ void answer_if_complete(BaseManager& manager, const Context& context) {
 
 void handle(BaseManager& manager, NodeId from, const Message& message, const Context& context) {
     const auto relay = [&] { post_to_base_apps(manager, message, context); };
-    std::visit(
-        Overloaded{
-            [&](const HandleCellAppDeath& notice) {
-                manager.channels.close(notice.dead, context);
-                manager.last_cell_death = std::max(manager.last_cell_death, notice.number);
-                relay();
-            },
-            [&](const EndRollCall& end) {
-                manager.last_settled = end.number;
-                manager.last_cell_death = std::max(manager.last_cell_death, end.cell_notice.number);
-                relay();
-            },
-            [&](const HandleBirth& birth) {
-                manager.channels.meet(birth.node, birth.incarnation);
-                manager.births[{birth.node, birth.incarnation}] = manager.roster.nodes();
-                relay();
-            },
-            [&](const AckBirth& ack) {
-                if (const auto birth = manager.births.find({ack.node, ack.incarnation});
-                    birth != manager.births.end()) {
-                    erase_one(birth->second, from);
-                }
-            },
-            [&](const ControlledShutDown& order) {
-                manager.phase =
-                    order.performs ? BaseManager::Phase::stopping : BaseManager::Phase::warned;
-                manager.still_saving = manager.roster.nodes();
-                relay();
-            },
-            [&](const AckShutDown&) { erase_one(manager.still_saving, from); },
-            [&](const UseNewBackupHash& use) { on_hash_filled(manager, from, use.id, context); },
-            [&](const RollCall& answer) { on_roll_call(manager, from, answer, context); },
-            [](const auto&) { sim::expect(false, "the message is meant for the BaseAppMgr"); },
+    message.body.visit(Overloaded{
+        [&](const HandleCellAppDeath& notice) {
+            manager.channels.close(notice.dead, context);
+            manager.last_cell_death = std::max(manager.last_cell_death, notice.number);
+            relay();
         },
-        message.body);
+        [&](const EndRollCall& end) {
+            manager.last_settled = end.number;
+            manager.last_cell_death = std::max(manager.last_cell_death, end.cell_notice.number);
+            relay();
+        },
+        [&](const HandleBirth& birth) {
+            manager.channels.meet(birth.node, birth.incarnation);
+            manager.births[{birth.node, birth.incarnation}] = manager.roster.nodes();
+            relay();
+        },
+        [&](const AckBirth& ack) {
+            if (const auto birth = manager.births.find({ack.node, ack.incarnation});
+                birth != manager.births.end()) {
+                erase_one(birth->second, from);
+            }
+        },
+        [&](const ControlledShutDown& order) {
+            manager.phase =
+                order.performs ? BaseManager::Phase::stopping : BaseManager::Phase::warned;
+            manager.still_saving = manager.roster.nodes();
+            relay();
+        },
+        [&](const AckShutDown&) { erase_one(manager.still_saving, from); },
+        [&](const UseNewBackupHash& use) { on_hash_filled(manager, from, use.id, context); },
+        [&](const RollCall& answer) { on_roll_call(manager, from, answer, context); },
+        [](const auto&) { sim::expect(false, "the message is meant for the BaseAppMgr"); },
+    });
 }
 
 void on_datagram(BaseManager& manager, NodeId from, const Packet& packet, const Context& context) {
@@ -110,9 +108,9 @@ void on_packet(BaseManager& manager, NodeId from, const Packet& packet, const Co
     if (packet.is_datagram) {
         on_datagram(manager, from, packet, context);
     } else {
-        manager.channels.receive(from, packet, context, [&](const Message& message) {
-            manager.roster.note_heard(from, context);
-            handle(manager, from, message, context);
+        manager.channels.receive(from, packet, context, [&](NodeId sender, const Message& message) {
+            manager.roster.note_heard(sender, context);
+            handle(manager, sender, message, context);
         });
     }
     answer_if_complete(manager, context);

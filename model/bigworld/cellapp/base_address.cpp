@@ -94,7 +94,7 @@ void on_base_offloaded(Turn& turn, Entity& entity, const OnBaseOffloaded& news) 
 }
 
 bool repoint_condemned(Turn& turn, const Message& message) {
-    const auto* news = std::get_if<OnBaseOffloaded>(&message.body);
+    const auto* news = message.body.get_if<OnBaseOffloaded>();
     if (news == nullptr) {
         return false;
     }

@@ -121,8 +121,8 @@ void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& c
         run_notices(turn);
         return;
     }
-    app.channels.receive(from, packet, turn, [&](const Message& message) {
-        dispatch(turn, from, message);
+    app.channels.receive(from, packet, turn, [&](NodeId sender, const Message& message) {
+        dispatch(turn, sender, message);
         run_notices(turn);
     });
 }

@@ -153,13 +153,13 @@ bool has_news_of_emptiness(const CellApp& app, SpaceId space, const Cell& cell,
 
 void on_cell_message(Turn& turn, NodeId from, const Message& message) {
     const SpaceId space = message.space;
-    if (const auto* add = std::get_if<AddCell>(&message.body)) {
+    if (const auto* add = message.body.get_if<AddCell>()) {
         add_cell(turn, space, *add);
         return;
     }
     Cell* cell = turn.find_cell(space);
     if (cell == nullptr) {
-        const auto* notice = std::get_if<NotifyOfCellRemoval>(&message.body);
+        const auto* notice = message.body.get_if<NotifyOfCellRemoval>();
         if (notice != nullptr && turn.keeps(Switch::inform_former_cells)) {
             acknowledge_removal(turn, space, notice->removed);
         } else {
@@ -167,24 +167,21 @@ void on_cell_message(Turn& turn, NodeId from, const Message& message) {
         }
         return;
     }
-    std::visit(Overloaded{
-                   [&](const UpdateGeometry& update) {
-                       set_geometry(turn, space, *cell, update.geometry);
-                   },
-                   [&](const RetireCell& order) { retire(turn, space, *cell, order.is_retiring); },
-                   [&](const RemoveCell& order) { remove(turn, space, *cell, order.awaiting); },
-                   [&](const NotifyOfCellRemoval& notice) {
-                       note_removal(turn, space, *cell, notice.removed);
-                   },
-                   [&](const AckCellRemoval&) { count_ack(turn, space, *cell, from); },
-                   [&](const ShutDownSpace& order) {
-                       await_acks(*cell, order.awaiting);
-                       cell->is_shutting_down = true;
-                       turn.arm(Timer::space_gone, turn.now() + space_gone_period);
-                   },
-                   [](const auto&) { sim::expect(false, "the message is meant for a cell"); },
-               },
-               message.body);
+    message.body.visit(Overloaded{
+        [&](const UpdateGeometry& update) { set_geometry(turn, space, *cell, update.geometry); },
+        [&](const RetireCell& order) { retire(turn, space, *cell, order.is_retiring); },
+        [&](const RemoveCell& order) { remove(turn, space, *cell, order.awaiting); },
+        [&](const NotifyOfCellRemoval& notice) {
+            note_removal(turn, space, *cell, notice.removed);
+        },
+        [&](const AckCellRemoval&) { count_ack(turn, space, *cell, from); },
+        [&](const ShutDownSpace& order) {
+            await_acks(*cell, order.awaiting);
+            cell->is_shutting_down = true;
+            turn.arm(Timer::space_gone, turn.now() + space_gone_period);
+        },
+        [](const auto&) { sim::expect(false, "the message is meant for a cell"); },
+    });
 }
 
 // DEATH-10

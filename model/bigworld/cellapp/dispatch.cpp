@@ -51,7 +51,7 @@ bool must_wait_behind_stored(const Entity& entity, const Lists& lists, Arriving 
 // FIX-4. Delaying it would pair it with the end of an older subsequence (QUIRK-4).
 bool is_foreign_set_real(const Entity& entity, const Message& message, const Lists& lists,
                          Arriving arriving, const Turn& turn) {
-    const auto* set_real = std::get_if<GhostSetReal>(&message.body);
+    const auto* set_real = message.body.get_if<GhostSetReal>();
     if (set_real == nullptr || arriving != Arriving::live || !lists.has_queued() ||
         passes_counter_test(turn, entity, *set_real) ||
         !turn.keeps(Switch::hold_foreign_set_real)) {
@@ -84,34 +84,30 @@ bool defers(Turn& turn, std::vector<Deferred>& queue, NodeId from, const Message
 }
 
 void deliver_to_real(Turn& turn, Entity& entity, const Message& message) {
-    std::visit(
-        Overloaded{
-            [&](const EnableWitness& order) { on_enable_witness(turn, entity, order.enables); },
-            [&](const RequestEntityUpdate& request) {
-                on_request_entity_update(turn, entity, request.subject);
-            },
-            [&](const AvatarUpdate& update) { on_avatar_update(turn, entity, update); },
-            [&](const AckPhysicsCorrection&) {
-                entity.real->corrections -= entity.real->corrections > 0 ? 1 : 0;
-            },
-            [&](const Witnessed&) { note_witnessed(turn, entity); },
-            [&](const WriteToDbRequest& request) { save_real(turn, entity, request.save); },
-            [&](const Teleport& request) { on_teleport_request(turn, entity, request); },
-            [&](const DestroyEntity&) { destroy_real(turn, entity); },
-            [&](const CreateEntityNearEntity& create) {
-                create_near(turn, entity, *create.creation);
-            },
-            [&](const OnBaseOffloaded& news) { on_base_offloaded(turn, entity, news); },
-            [&](const ForwardedBaseEntityPacket& wrapper) {
-                receive_from_base(turn, wrapper.source, *wrapper.packet);
-            },
-            [&](const auto&) {
-                const MethodCall* call = call_in(message);
-                sim::expect(call != nullptr, "the message is meant for a real");
-                receive_call(turn, entity, *call);
-            },
+    message.body.visit(Overloaded{
+        [&](const EnableWitness& order) { on_enable_witness(turn, entity, order.enables); },
+        [&](const RequestEntityUpdate& request) {
+            on_request_entity_update(turn, entity, request.subject);
         },
-        message.body);
+        [&](const AvatarUpdate& update) { on_avatar_update(turn, entity, update); },
+        [&](const AckPhysicsCorrection&) {
+            entity.real->corrections -= entity.real->corrections > 0 ? 1 : 0;
+        },
+        [&](const Witnessed&) { note_witnessed(turn, entity); },
+        [&](const WriteToDbRequest& request) { save_real(turn, entity, request.save); },
+        [&](const Teleport& request) { on_teleport_request(turn, entity, request); },
+        [&](const DestroyEntity&) { destroy_real(turn, entity); },
+        [&](const CreateEntityNearEntity& create) { create_near(turn, entity, *create.creation); },
+        [&](const OnBaseOffloaded& news) { on_base_offloaded(turn, entity, news); },
+        [&](const ForwardedBaseEntityPacket& wrapper) {
+            receive_from_base(turn, wrapper.source, *wrapper.packet);
+        },
+        [&](const auto&) {
+            const MethodCall* call = call_in(message);
+            sim::expect(call != nullptr, "the message is meant for a real");
+            receive_call(turn, entity, *call);
+        },
+    });
 }
 
 void route_to_real(Turn& turn, NodeId from, const Message& message) {
@@ -125,7 +121,7 @@ void route_to_real(Turn& turn, NodeId from, const Message& message) {
 }  // namespace
 
 void dispatch(Turn& turn, NodeId from, const Message& message) {
-    if (const auto* complete = std::get_if<OnRemoteTickComplete>(&message.body)) {
+    if (const auto* complete = message.body.get_if<OnRemoteTickComplete>()) {
         on_remote_tick_complete(turn, from, complete->tick);
         return;
     }
@@ -136,9 +132,9 @@ void dispatch(Turn& turn, NodeId from, const Message& message) {
         dispatch_real_only(turn, from, message);
     } else if (message.is<CreateGhost>()) {
         on_create_ghost(turn, from, message);
-    } else if (const auto* teleport = std::get_if<OnloadTeleportedEntity>(&message.body)) {
+    } else if (const auto* teleport = message.body.get_if<OnloadTeleportedEntity>()) {
         on_teleported_entity(turn, from, message.entity, *teleport);
-    } else if (const auto* create = std::get_if<CreateEntity>(&message.body)) {
+    } else if (const auto* create = message.body.get_if<CreateEntity>()) {
         if (!defers(turn, turn.app.deferred_input_messages, from, message)) {
             create_as_asked(turn, *create->creation);
         }
@@ -174,7 +170,7 @@ void dispatch_ghost_only(Turn& turn, NodeId from, const Message& message, Arrivi
             turn.reach(Probe::stored_for_absent_entity);
         }
         store(turn, from, message);  // DISP-4
-    } else if (const auto* onload = std::get_if<Onload>(&message.body)) {
+    } else if (const auto* onload = message.body.get_if<Onload>()) {
         on_onload(turn, from, *entity, *onload);
     } else {
         apply_to_ghost(turn, from, *entity, message);
@@ -195,7 +191,7 @@ void run_deferred(Turn& turn) {
         for (const auto& [from, message] : std::exchange(*queue, {})) {
             turn.report(
                 {.event = Event::deferred_run, .entity = message.entity, .name = message.name()});
-            if (const auto* create = std::get_if<CreateEntity>(&message.body)) {
+            if (const auto* create = message.body.get_if<CreateEntity>()) {
                 create_as_asked(turn, *create->creation);
             } else {
                 route_to_real(turn, from, message);

@@ -46,7 +46,7 @@ void forward_to_real(Turn& turn, NodeId from, const Message& message) {
         return;
     }
     turn.report(Event::discard, message, from);
-    if (const auto* create = std::get_if<CreateEntityNearEntity>(&message.body)) {
+    if (const auto* create = message.body.get_if<CreateEntityNearEntity>()) {
         const Creation& creation = *create->creation;  // DISP-11
         turn.post(creation.base, {creation.entity, CreateEntityReply{creation.request, false}});
     }

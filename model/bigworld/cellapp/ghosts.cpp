@@ -58,57 +58,55 @@ void set_next_real(Turn& turn, Entity& ghost, NodeId next_real) {
 /// Changes the replicated state as the message says, and returns the version that it makes.
 Version apply_change(Turn& turn, Entity& ghost, const Body& body) {
     Replica& replica = ghost.replica;
-    return std::visit(
-        Overloaded{
-            [&](const GhostPositionUpdate& update) {
-                replica.position = update.position;  // UPD-5
-                if (!replica.is_volatile) {
-                    log_position(turn, ghost);
-                }
-                return update.version;
-            },
-            [&](const GhostedDataUpdate& update) {
-                *find_by(replica.properties, &Property::id, update.property.id) = update.property;
-                turn.report_copies(ghost.id, {&update.property, 1}, place::ghost);
-                return update.version;
-            },
-            [&](const GhostControllerCreate& create) {
-                replica.controllers.push_back(create.controller);
-                return create.version;
-            },
-            [&](const GhostControllerUpdate& update) {
-                auto* controller =
-                    find_by(replica.controllers, &GhostController::slot, update.controller.slot);
-                turn.require(controller != nullptr,
-                             "INV-9: ghostControllerUpdate names a known controller", ghost.id);
-                *controller = update.controller;
-                return update.version;
-            },
-            [&](const GhostControllerDelete& deletion) {
-                std::erase_if(replica.controllers, [&](const GhostController& controller) {
-                    return controller.slot == deletion.slot;
-                });
-                return deletion.version;
-            },
-            [&](const GhostPassenger& passenger) {
-                note_vehicle(turn, ghost, passenger.vehicle);
-                return passenger.version;
-            },
-            [&](const GhostVolatileInfo& info) {
-                replica.is_volatile = info.is_volatile;
-                return info.version;
-            },
-            [](const auto&) {
-                sim::expect(false, "the message changes a ghost's state");
-                return no_version;
-            },
+    return body.visit(Overloaded{
+        [&](const GhostPositionUpdate& update) {
+            replica.position = update.position;  // UPD-5
+            if (!replica.is_volatile) {
+                log_position(turn, ghost);
+            }
+            return update.version;
         },
-        body);
+        [&](const GhostedDataUpdate& update) {
+            *find_by(replica.properties, &Property::id, update.property.id) = update.property;
+            turn.report_copies(ghost.id, {&update.property, 1}, place::ghost);
+            return update.version;
+        },
+        [&](const GhostControllerCreate& create) {
+            replica.controllers.push_back(create.controller);
+            return create.version;
+        },
+        [&](const GhostControllerUpdate& update) {
+            auto* controller =
+                find_by(replica.controllers, &GhostController::slot, update.controller.slot);
+            turn.require(controller != nullptr,
+                         "INV-9: ghostControllerUpdate names a known controller", ghost.id);
+            *controller = update.controller;
+            return update.version;
+        },
+        [&](const GhostControllerDelete& deletion) {
+            std::erase_if(replica.controllers, [&](const GhostController& controller) {
+                return controller.slot == deletion.slot;
+            });
+            return deletion.version;
+        },
+        [&](const GhostPassenger& passenger) {
+            note_vehicle(turn, ghost, passenger.vehicle);
+            return passenger.version;
+        },
+        [&](const GhostVolatileInfo& info) {
+            replica.is_volatile = info.is_volatile;
+            return info.version;
+        },
+        [](const auto&) {
+            sim::expect(false, "the message changes a ghost's state");
+            return no_version;
+        },
+    });
 }
 
 void update(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
     require_ghost(turn, ghost);
-    if (const auto* address = std::get_if<GhostBaseAddress>(&message.body)) {
+    if (const auto* address = message.body.get_if<GhostBaseAddress>()) {
         ghost.replica.base = address->base;  // BASE-36
         return;
     }
@@ -116,7 +114,7 @@ void update(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
         ghost.unwitnessed_periods = never_witnessed - 1;  // AOI-23
         return;
     }
-    if (const auto* news = std::get_if<GhostHistoryEvent>(&message.body)) {
+    if (const auto* news = message.body.get_if<GhostHistoryEvent>()) {
         turn.require(news->event.number == ghost.replica.last_event + 1,
                      "INV-6: a ghost's event numbers are consecutive", ghost.id);
         append_event(turn, ghost, news->event);  // UPD-3
@@ -126,7 +124,7 @@ void update(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
     report_state(turn, Event::ghost_update, ghost, from);
     if (message.is<GhostPositionUpdate>()) {
         follow_position(turn, ghost);
-    } else if (const auto* data = std::get_if<GhostedDataUpdate>(&message.body)) {
+    } else if (const auto* data = message.body.get_if<GhostedDataUpdate>()) {
         // UPD-2
         run_ghost_callback(
             turn, ghost.id,
@@ -158,7 +156,7 @@ void on_create_ghost(Turn& turn, NodeId from, const Message& message) {
 }
 
 void create_ghost(Turn& turn, NodeId from, const Message& message) {
-    const auto& create = std::get<CreateGhost>(message.body);
+    const auto& create = message.body.get<CreateGhost>();
     Entity& ghost = add_record(turn, message.entity, message.space, *create.snapshot);
     ghost.unwitnessed_periods = create.unwitnessed_periods;
     ghost.real_address = from;
@@ -168,9 +166,9 @@ void create_ghost(Turn& turn, NodeId from, const Message& message) {
 }
 
 void apply_to_ghost(Turn& turn, NodeId from, Entity& ghost, const Message& message) {
-    if (const auto* set = std::get_if<GhostSetReal>(&message.body)) {
+    if (const auto* set = message.body.get_if<GhostSetReal>()) {
         set_real(turn, ghost, message, *set);
-    } else if (const auto* next = std::get_if<GhostSetNextReal>(&message.body)) {
+    } else if (const auto* next = message.body.get_if<GhostSetNextReal>()) {
         set_next_real(turn, ghost, next->next_real);
     } else if (message.is<DelGhost>()) {
         require_ghost(turn, ghost);

@@ -66,7 +66,7 @@ void play_subsequence(Turn& turn, EntityId id, NodeId sender) {
     while (const std::optional<StoredMessage> next = buffers.take(source)) {
         turn.require(plays_left-- > 0, "BUF-6: playback ends", id);
         const bool was_last = buffers.of(source).is_empty();
-        if (const auto* handover = std::get_if<GhostSetNextReal>(&next->message.body);
+        if (const auto* handover = next->message.body.get_if<GhostSetNextReal>();
             handover != nullptr && !buffers.of({id, handover->next_real}).is_empty()) {
             turn.reach(Probe::playback_nested);
         }

@@ -32,6 +32,13 @@ void report_to_new_manager(Turn& turn, Incarnation incarnation) {
                        app.channels.incarnation());
 }
 
+void on_birth(Turn& turn, const HandleBirth& birth) {
+    turn.app.channels.meet(birth.node, birth.incarnation);
+    if (turn.settings().is_cell_app(birth.node)) {
+        turn.post(turn.settings().manager, Message(AckBirth{birth.node, birth.incarnation}));
+    }
+}
+
 void on_shut_down(Turn& turn) {
     if (turn.app.phase == CellApp::Phase::stopped) {
         throw ProcessExits(reason::shutdown);
@@ -69,38 +76,35 @@ void on_datagram(Turn& turn, NodeId from, const Packet& packet) {
 
 void on_process_message(Turn& turn, NodeId from, const Message& message) {
     CellApp& app = turn.app;
-    std::visit(
-        Overloaded{
-            [&](const HandleCellAppDeath& notice) { on_cell_app_death(turn, notice); },
-            [&](const DeathMarker& marker) { on_death_marker(turn, from, marker); },
-            [&](const HandleBirth& birth) { app.channels.meet(birth.node, birth.incarnation); },
-            [&](const EmergencyReply& reply) { on_emergency_reply(turn, reply); },
-            [&](const HandleBaseAppDeath& notice) { on_base_app_death(turn, notice); },
-            [&](const Confirm& farewell) {
-                if (farewell.farewell) {
-                    on_farewell(turn, from, farewell);
-                } else {
-                    on_peer_leaving(turn, from);
-                }
-            },
-            [&](const ConfirmReply&) { on_farewell_answered(turn.app, from); },
-            [&](const AckBirth&) { app.vitals.note_admitted(); },
-            [&](const Admit& admission) {
-                app.base_homes = admission.base_homes;
-                app.leaving = admission.leaving;
-                app.channels.learn(admission.others, turn);
-                app.mourning.last_death = admission.last_death;
-            },
-            [&](const ControlledShutDown& order) {
-                app.phase = CellApp::Phase::stopping;
-                turn.report(
-                    {.event = Event::callback, .name = callback::on_cell_app_shutting_down});
-                turn.arm(Timer::stop_ticking, std::max(turn.now(), order.stop));
-            },
-            [&](const ShutDown&) { on_shut_down(turn); },
-            [](const auto&) { sim::expect(false, "the message is meant for a CellApp"); },
+    message.body.visit(Overloaded{
+        [&](const HandleCellAppDeath& notice) { on_cell_app_death(turn, notice); },
+        [&](const DeathMarker& marker) { on_death_marker(turn, from, marker); },
+        [&](const HandleBirth& birth) { on_birth(turn, birth); },
+        [&](const EmergencyReply& reply) { on_emergency_reply(turn, reply); },
+        [&](const HandleBaseAppDeath& notice) { on_base_app_death(turn, notice); },
+        [&](const Confirm& farewell) {
+            if (farewell.farewell) {
+                on_farewell(turn, from, farewell);
+            } else {
+                on_peer_leaving(turn, from);
+            }
         },
-        message.body);
+        [&](const ConfirmReply&) { on_farewell_answered(turn.app, from); },
+        [&](const AckBirth&) { app.vitals.note_admitted(); },
+        [&](const Admit& admission) {
+            app.base_homes = admission.base_homes;
+            app.leaving = admission.leaving;
+            app.channels.learn(admission.others, turn);
+            app.mourning.last_death = admission.last_death;
+        },
+        [&](const ControlledShutDown& order) {
+            app.phase = CellApp::Phase::stopping;
+            turn.report({.event = Event::callback, .name = callback::on_cell_app_shutting_down});
+            turn.arm(Timer::stop_ticking, std::max(turn.now(), order.stop));
+        },
+        [&](const ShutDown&) { on_shut_down(turn); },
+        [](const auto&) { sim::expect(false, "the message is meant for a CellApp"); },
+    });
 }
 
 void stop_ticking(Turn& turn) {

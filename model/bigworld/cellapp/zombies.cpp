@@ -47,7 +47,7 @@ bool is_zombie(const Turn& turn, Entity& ghost, NodeId dead) {
 /// The real is in that message, and the ghost that it needs will never be whole.
 void give_up_onload(Turn& turn, const Message& message) {
     turn.reach(Probe::onload_given_up);
-    const OffloadStream& stream = *std::get<Onload>(message.body).stream;
+    const OffloadStream& stream = *message.body.get<Onload>().stream;
     const auto dead = std::ranges::find_if(
         turn.app.mourning.dead, [&](NodeId node) { return turn.settings().is_cell_app(node); });
     if (dead != turn.app.mourning.dead.end()) {

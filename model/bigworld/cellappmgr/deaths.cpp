@@ -74,13 +74,27 @@ void open_barrier(Manager& manager, NodeId dead, Message notice, const Context& 
     finish_barriers(manager, context);
 }
 
+void welcome_newcomers(Manager& manager, const Context& context) {
+    std::erase_if(manager.newcomers, [&](const auto& entry) {
+        const auto& [app, uninformed] = entry;
+        if (uninformed.empty()) {
+            const AckBirth ack{app, manager.channels.acquaintance(app).incarnation};
+            manager.channels.post(app, Message(ack), context);
+        }
+        return uninformed.empty();
+    });
+}
+
 }  // namespace
 
 void declare_dead(Manager& manager, NodeId dead, std::string_view why, const Context& context) {
     manager.roster.declare_dead(dead, why, manager.channels, context);
     const bool has_retired = erase_one(manager.dismissed, dead);
     erase_one(manager.retiring_apps, dead);
-    erase_one(manager.newcomers, dead);
+    manager.newcomers.erase(dead);
+    for (auto& [newcomer, uninformed] : manager.newcomers) {
+        erase_one(uninformed, dead);
+    }
     manager.loads.erase(dead);
     for (Barrier& barrier : manager.barriers) {
         if (erase_one(barrier.awaiting, dead)) {
@@ -96,6 +110,7 @@ void declare_dead(Manager& manager, NodeId dead, std::string_view why, const Con
         manager.channels.post(app, Message(notice), context);  // DEATH-7
     }
     open_barrier(manager, dead, Message(notice), context);
+    welcome_newcomers(manager, context);
 
     // DEATH-9
     if (survivors.empty() || (context.settings().shuts_down_on_death && !has_retired)) {
@@ -129,6 +144,15 @@ void on_base_app_birth(Manager& manager, const HandleBirth& birth, const Context
     }
 }
 
+void on_birth_ack(Manager& manager, NodeId from, const AckBirth& ack, const Context& context) {
+    const auto newcomer = manager.newcomers.find(ack.node);
+    if (newcomer != manager.newcomers.end() &&
+        ack.incarnation == manager.channels.acquaintance(ack.node).incarnation) {
+        erase_one(newcomer->second, from);
+        welcome_newcomers(manager, context);
+    }
+}
+
 void on_death_ack(Manager& manager, NodeId from, NodeId dead, const Context& context) {
     for (Barrier& barrier : manager.barriers) {
         if (barrier.dead == dead) {
@@ -154,12 +178,12 @@ void admit(Manager& manager, NodeId app, Incarnation incarnation, const Context&
     context.reach(Probe::app_rejoined);
     manager.channels.meet(app, incarnation);
     const Message birth(HandleBirth{app, incarnation});
-    for (const NodeId other : manager.roster.nodes()) {
+    std::vector<NodeId>& uninformed = manager.newcomers[app] = manager.roster.nodes();
+    uninformed.push_back(context.settings().base_manager);
+    for (const NodeId other : uninformed) {
         manager.channels.post(other, birth, context);
     }
-    manager.channels.post(context.settings().base_manager, birth, context);
     manager.roster.add(app, context);
-    insert_sorted(manager.newcomers, app);
     manager.channels.post(app,
                           Message(Admit{manager.channels.acquaintances(), manager.last_death,
                                         manager.base_homes, manager.dismissed}),

@@ -13,33 +13,25 @@ namespace ghostsim::bigworld {
 namespace {
 
 void handle(Manager& manager, NodeId from, const Message& message, const Context& context) {
-    std::visit(
-        Overloaded{
-            [&](const CreateEntity& create) { place_entity(manager, create.creation, context); },
-            [&](const CreateEntityReply&) { on_placed(manager, message, context); },
-            [&](const FindRestoreTarget&) { find_restore_target(manager, from, message, context); },
-            [&](const AddCellReply&) { on_cell_confirmed(manager, message.space, from, context); },
-            [&](const UpdateBounds& bounds) {
-                on_bounds(manager.spaces[index_of(message.space)], from, bounds.entity_count);
-            },
-            [&](const ShutDownSpace&) { on_space_empty(manager, message.space, context); },
-            [&](const AckCellAppDeath& ack) { on_death_ack(manager, from, ack.dead, context); },
-            [&](const AckBirth& ack) {
-                if (ack.incarnation == manager.channels.acquaintance(ack.node).incarnation &&
-                    erase_one(manager.newcomers, ack.node)) {
-                    manager.channels.post(ack.node, message, context);
-                }
-            },
-            [&](const HandleBaseAppDeath& notice) { on_base_app_death(manager, notice, context); },
-            [&](const HandleBirth& birth) { on_base_app_birth(manager, birth, context); },
-            [&](const ShutDown& order) {
-                begin_shutdown(manager, order.is_by_option ? reason::asked : reason::crash,
-                               context);
-            },
-            [&](const AckShutDown&) { note_stopped(manager, from, context); },
-            [](const auto&) { sim::expect(false, "the message is meant for the manager"); },
+    message.body.visit(Overloaded{
+        [&](const CreateEntity& create) { place_entity(manager, create.creation, context); },
+        [&](const CreateEntityReply&) { on_placed(manager, message, context); },
+        [&](const FindRestoreTarget&) { find_restore_target(manager, from, message, context); },
+        [&](const AddCellReply&) { on_cell_confirmed(manager, message.space, from, context); },
+        [&](const UpdateBounds& bounds) {
+            on_bounds(manager.spaces[index_of(message.space)], from, bounds.entity_count);
         },
-        message.body);
+        [&](const ShutDownSpace&) { on_space_empty(manager, message.space, context); },
+        [&](const AckCellAppDeath& ack) { on_death_ack(manager, from, ack.dead, context); },
+        [&](const AckBirth& ack) { on_birth_ack(manager, from, ack, context); },
+        [&](const HandleBaseAppDeath& notice) { on_base_app_death(manager, notice, context); },
+        [&](const HandleBirth& birth) { on_base_app_birth(manager, birth, context); },
+        [&](const ShutDown& order) {
+            begin_shutdown(manager, order.is_by_option ? reason::asked : reason::crash, context);
+        },
+        [&](const AckShutDown&) { note_stopped(manager, from, context); },
+        [](const auto&) { sim::expect(false, "the message is meant for the manager"); },
+    });
 }
 
 void on_datagram(Manager& manager, NodeId from, const Packet& packet, const Context& context) {
@@ -51,7 +43,7 @@ void on_datagram(Manager& manager, NodeId from, const Packet& packet, const Cont
     switch (manager.roster.on_datagram(from, packet, manager.channels, context)) {
         case Roster::News::heartbeat:
             if (context.settings().is_balancing()) {
-                on_load_report(manager, from, std::get<InformOfLoad>(message.body));
+                on_load_report(manager, from, message.body.get<InformOfLoad>());
             }
             break;
         case Roster::News::died:
@@ -134,9 +126,9 @@ void on_packet(Manager& manager, NodeId from, const Packet& packet, const Contex
         on_datagram(manager, from, packet, context);
         return;
     }
-    manager.channels.receive(from, packet, context, [&](const Message& message) {
-        manager.roster.note_heard(from, context);
-        handle(manager, from, message, context);
+    manager.channels.receive(from, packet, context, [&](NodeId sender, const Message& message) {
+        manager.roster.note_heard(sender, context);
+        handle(manager, sender, message, context);
     });
 }
 

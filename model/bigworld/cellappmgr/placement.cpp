@@ -34,7 +34,7 @@ void place_entity(Manager& manager, const Shared<Creation>& creation, const Cont
 void on_placed(Manager& manager, const Message& reply, const Context& context) {
     const auto placing = std::ranges::find_if(manager.placings, [&](const Placing& each) {
         return each.creation->entity == reply.entity &&
-               each.creation->request == std::get<CreateEntityReply>(reply.body).request;
+               each.creation->request == reply.body.get<CreateEntityReply>().request;
     });
     if (placing != manager.placings.end()) {
         manager.channels.post(placing->creation->base, reply, context);
@@ -44,7 +44,7 @@ void on_placed(Manager& manager, const Message& reply, const Context& context) {
 
 void find_restore_target(Manager& manager, NodeId base, const Message& request,
                          const Context& context) {
-    const auto& find = std::get<FindRestoreTarget>(request.body);
+    const auto& find = request.body.get<FindRestoreTarget>();
     manager.channels.post(
         base,
         {request.entity,

@@ -43,7 +43,7 @@ void begin_recovery(Manager& manager, const Context& context) {
 bool recover_from(Manager& manager, NodeId from, const Packet& packet, const Context& context) {
     const Body& body = packet.messages->front().body;
     const bool is_recovering = manager.phase == Manager::Phase::recovering;
-    if (const auto* report = std::get_if<RecoverCellApp>(&body)) {
+    if (const auto* report = body.get_if<RecoverCellApp>()) {
         manager.channels.meet(from, static_cast<Incarnation>(packet.version));
         manager.channels.learn(report->knowledge.others, context);
         manager.base_homes = report->knowledge.base_homes;
@@ -57,7 +57,7 @@ bool recover_from(Manager& manager, NodeId from, const Packet& packet, const Con
         return true;
     }
     // No lease is granted yet, since this may be a process that the last manager declared dead.
-    const auto* heartbeat = std::get_if<InformOfLoad>(&body);
+    const auto* heartbeat = body.get_if<InformOfLoad>();
     const bool is_stranger =
         heartbeat != nullptr && manager.channels.incarnation() > 0 &&
         !manager.channels.is_dead(from) &&

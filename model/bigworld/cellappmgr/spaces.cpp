@@ -279,7 +279,7 @@ std::vector<NodeId> staying_cells(const ManagedSpace& space) {
 }
 
 bool can_take_cell(const Manager& manager, NodeId app) {
-    return manager.roster.has(app) && !contains(manager.newcomers, app) &&
+    return manager.roster.has(app) && !manager.newcomers.contains(app) &&
            !contains(manager.retiring_apps, app);
 }
 
@@ -290,7 +290,7 @@ NodeId least_loaded_app(const Manager& manager, const std::vector<NodeId>& exclu
         const auto report = manager.loads.find(app);
         const auto has_cell = [&](const ManagedSpace& space) { return space.tree.has_cell(app); };
         return std::tuple(contains(manager.dismissed, app), contains(manager.retiring_apps, app),
-                          contains(manager.newcomers, app),
+                          manager.newcomers.contains(app),
                           report == manager.loads.end() ? 0 : report->second.smoothed,
                           std::ranges::count_if(manager.spaces, has_cell));
     };

@@ -79,8 +79,8 @@ struct Manager {
     DeathNumber last_death = 0;
     /// By EntityId, for a new CellApp's Base mailboxes.
     std::vector<NodeId> base_homes;
-    /// Admitted, but the BaseApps may still take the name for that of a dead process.
-    std::vector<NodeId> newcomers;
+    /// Those that are admitted, each with whoever may still take its name for a dead process's.
+    std::map<NodeId, std::vector<NodeId>> newcomers;
     std::vector<NodeId> retiring_apps;
     /// Those of them that have been told to exit.
     std::vector<NodeId> dismissed;

@@ -182,8 +182,12 @@ bool AddressedChannels::is_between_the_living(NodeId from, const Packet& packet,
     }
     // A successor waits until this process has dealt with the death of the one before it.
     // Nobody announces a manager's, and a new process has yet to hear of any.
-    if (is_dead(from) || !is_informed_ || from == context.settings().manager) {
+    const Acquaintance known = acquaintance(from);
+    if ((known.is_dead && theirs == known.incarnation + 1) || !is_informed_ ||
+        from == context.settings().manager) {
         meet(from, theirs);
+    } else if (theirs > known.incarnation && !packet.number && packet.messages) {
+        early_.emplace_back(from, packet);
     }
     return theirs == acquaintance(from).incarnation &&
            !(is_dead(from) && context.keeps(Switch::drop_from_dead));

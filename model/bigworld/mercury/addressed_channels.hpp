@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <ghostsim/model/bigworld/mercury/channel.hpp>
@@ -18,21 +19,16 @@ public:
     /// of the event loop (CHAN-3). One for a dead process is dropped.
     void post(NodeId to, Message message, const Context& context);
 
-    /// Calls `handle(message)` for each message that the packet brings in order, then acks.
+    /// Calls `handle(sender, message)` for each message that the packet brings in order, then acks.
+    /// News of a death or a birth can release packets that other senders sent too early.
     template <class Handle>
     void receive(NodeId from, const Packet& packet, const Context& context, const Handle& handle) {
-        if (!is_between_the_living(from, packet, context) ||
-            !opens_or_continues(from, packet, context)) {
-            return;
-        }
-        for (const Shared<Messages>& messages :
-             channel_to(from, context).receive(packet, from, context)) {
-            for (const Message& message : *messages) {
-                context.note_received(message);
-                handle(message);
+        take(from, packet, context, handle);
+        if (!early_.empty()) [[unlikely]] {
+            for (const auto& [sender, kept] : std::exchange(early_, {})) {
+                take(sender, kept, context, handle);
             }
         }
-        acknowledge(from, context);
     }
 
     /// DEATH-15: what is unsent or unacknowledged is lost, and so is all that comes later.
@@ -69,10 +65,26 @@ public:
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.channels_, self.own_, self.is_informed_, self.known_);
+        return std::tie(self.channels_, self.own_, self.is_informed_, self.known_, self.early_);
     }
 
 private:
+    template <class Handle>
+    void take(NodeId from, const Packet& packet, const Context& context, const Handle& handle) {
+        if (!is_between_the_living(from, packet, context) ||
+            !opens_or_continues(from, packet, context)) {
+            return;
+        }
+        for (const Shared<Messages>& messages :
+             channel_to(from, context).receive(packet, from, context)) {
+            for (const Message& message : *messages) {
+                context.note_received(message);
+                handle(from, message);
+            }
+        }
+        acknowledge(from, context);
+    }
+
     Channel& channel_to(NodeId peer, const Context& context);
     [[nodiscard]] bool opens_or_continues(NodeId from, const Packet& packet,
                                           const Context& context) const;
@@ -86,6 +98,8 @@ private:
     bool is_informed_ = true;
     /// By node. Any other is alive, and the first of its name.
     std::vector<Acquaintance> known_;
+    /// From a successor that is not known yet. At link level nobody would send them again.
+    std::vector<std::pair<NodeId, Packet>> early_;
 };
 
 }  // namespace ghostsim::bigworld
