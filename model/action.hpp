@@ -159,6 +159,20 @@ struct MakeNoise {
     Distance range = 0;
 };
 
+/// The real gives away some of its assets, which storage then commits (RH-13).
+struct Give {
+    EntityId entity = no_entity;
+    EntityId other = no_entity;
+    std::int64_t amount = 1;
+};
+
+/// The real asks something outside the cluster. The reply comes to that process, and runs
+/// `onReply`.
+struct Request {
+    EntityId entity = no_entity;
+    Duration takes{};
+};
+
 /// A client that is logged in drops its connection for a new one.
 struct Login {
     EntityId entity = no_entity;
@@ -256,18 +270,23 @@ struct Retire {
 
 struct ShutDownServer {};
 
+/// Every region reloads its configuration (RH-21).
+struct HotUpdate {};
+
 }  // namespace action
 
 /// A script may hold the alternatives from Move to Logout.
-using Action = std::variant<
-    action::Move, action::Set, action::SetVolatile, action::Call, action::On, action::Teleport,
-    action::Destroy, action::CreateCellEntity, action::DestroyCellEntity, action::AddTimer,
-    action::CancelTimers, action::Controller, action::Save, action::Backup, action::DestroyBase,
-    action::Board, action::Alight, action::SetAoiRadius, action::Withhold, action::Pin,
-    action::MakeNoise, action::Login, action::Logout, action::Offload, action::Ghost,
-    action::Unghost, action::AddCell, action::RemoveCell, action::MoveBorder, action::ShutDownSpace,
-    action::Crash, action::Restart, action::Pause, action::Resume, action::Slow, action::Drift,
-    action::Retire, action::ShutDownServer>;
+using Action =
+    std::variant<action::Move, action::Set, action::SetVolatile, action::Call, action::On,
+                 action::Teleport, action::Destroy, action::CreateCellEntity,
+                 action::DestroyCellEntity, action::AddTimer, action::CancelTimers,
+                 action::Controller, action::Save, action::Backup, action::DestroyBase,
+                 action::Board, action::Alight, action::SetAoiRadius, action::Withhold, action::Pin,
+                 action::MakeNoise, action::Give, action::Request, action::Login, action::Logout,
+                 action::Offload, action::Ghost, action::Unghost, action::AddCell,
+                 action::RemoveCell, action::MoveBorder, action::ShutDownSpace, action::Crash,
+                 action::Restart, action::Pause, action::Resume, action::Slow, action::Drift,
+                 action::Retire, action::ShutDownServer, action::HotUpdate>;
 
 /// What a method or a callback does: the steps of a `do`.
 using Script = std::vector<Action>;

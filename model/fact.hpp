@@ -105,6 +105,23 @@ enum class Event : std::uint8_t {
     base_arrive,
     space_shutdown,
     server_shutdown,
+    migration_begin,
+    migration_phase,
+    migration_snapshot,
+    migration_end,
+    alert,
+    node_fence,
+    request_send,
+    request_reply,
+    asset_open,
+    asset_move,
+    section_declare,
+    section_view,
+    section_change,
+    preload_begin,
+    preload_done,
+    preload_end,
+    preload_accept,
     rest,
     deadline,
     drained,
@@ -151,6 +168,9 @@ struct Fact {
     Distance range = 0;
     std::uint32_t bytes = 0;
     std::uint32_t budget = 0;
+    /// Of assets: how many change hands, and how many the entity then has.
+    std::int64_t amount = 0;
+    std::int64_t balance = 0;
     bool is_persistent = false;
     bool is_latest_only = false;
 
@@ -232,7 +252,27 @@ inline constexpr std::string_view asked = "asked";
 inline constexpr std::string_view empty = "empty";
 inline constexpr std::string_view partition = "partition";
 inline constexpr std::string_view hold = "hold";
+/// Why a migration begins: the entity met a border, the map changed under it, or it was told to.
+inline constexpr std::string_view border = "border";
+inline constexpr std::string_view map = "map";
+inline constexpr std::string_view teleport = "teleport";
+/// How it ends.
+inline constexpr std::string_view done = "done";
+inline constexpr std::string_view soft_rollback = "soft-rollback";
+inline constexpr std::string_view hard_rollback = "hard-rollback";
+/// Of an `alert`: RH-22 and RW-35.
+inline constexpr std::string_view load = "load";
+inline constexpr std::string_view late_message = "late-message";
 }  // namespace reason
+
+/// Of a section of scenery on a client (STR-8).
+namespace phase {
+inline constexpr std::string_view unloaded = "unloaded";
+inline constexpr std::string_view queued = "queued";
+inline constexpr std::string_view loading = "loading";
+inline constexpr std::string_view staged = "staged";
+inline constexpr std::string_view resident = "resident";
+}  // namespace phase
 
 /// The way that a call takes, which decides what is promised about it.
 namespace route {
@@ -262,11 +302,13 @@ inline constexpr std::string_view base_to_client = "base-to-client";
 inline constexpr std::string_view via_to_client = "via-to-client";
 /// To each client that sees the entity, where it is a `view.call`.
 inline constexpr std::string_view broadcast = "broadcast";
+/// From a CellApp that keeps the entity's address: once while the real lives, in order per sender.
+inline constexpr std::string_view app_to_cell = "app-to-cell";
 
 inline constexpr std::array all{base_to_cell,   cell_to_base,    app_to_base,    mailbox,
                                 local,          via_base,        via_cell,       client_to_cell,
                                 client_to_base, client_to_other, cell_to_client, base_to_client,
-                                via_to_client,  broadcast};
+                                via_to_client,  broadcast,       app_to_cell};
 }  // namespace route
 
 /// Where a copy of a property's value turns up.
@@ -281,14 +323,16 @@ inline constexpr std::string_view load = "load";
 inline constexpr std::array all{real, ghost, client, row, load};
 }  // namespace place
 
-/// The `flags` of `entity.declare` and `witness.rule`.
+/// The `flags` of `entity.declare`, `witness.rule` and `witness.range`.
 namespace flags {
 inline constexpr std::string_view server_only = "server-only";
 inline constexpr std::string_view withheld = "withheld";
 inline constexpr std::string_view pinned = "pinned";
 inline constexpr std::string_view none = "none";
+/// Of a `witness.range`: it sees its square of that side and the eight around, on any node (RH-14).
+inline constexpr std::string_view grid = "grid";
 
-inline constexpr std::array all{server_only, withheld, pinned, none};
+inline constexpr std::array all{server_only, withheld, pinned, none, grid};
 }  // namespace flags
 
 }  // namespace ghostsim

@@ -53,6 +53,14 @@ constexpr Point operator-(Point left, Point right) {
     return {left.x - right.x, left.z - right.z};
 }
 
+/// The column and the row of the point's square, in a grid with a corner at the origin.
+constexpr Point square_of(Point point, Distance side) {
+    const auto floor_of = [side](Distance along) {
+        return (along / side) - (along % side < 0 ? 1 : 0);
+    };
+    return {floor_of(point.x), floor_of(point.z)};
+}
+
 /// Rounded down.
 Distance distance_between(Point from, Point to);
 

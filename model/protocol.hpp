@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
 
+#include <ghostsim/model/violation.hpp>
 #include <ghostsim/model/world_spec.hpp>
 #include <ghostsim/sim/faults.hpp>
 
@@ -66,6 +68,13 @@ struct OptionInfo {
     bool needs_section = false;
 };
 
+/// Values of an option that generated runs try, in so many percent of them.
+struct Trial {
+    std::string_view option;
+    std::uint32_t percent;
+    std::array<std::int64_t, 3> values;
+};
+
 struct ClusterSetup {
     /// Must outlive the cluster, its copies and their facts.
     const WorldSpec* world = nullptr;
@@ -96,6 +105,15 @@ struct Protocol {
     std::span<const std::string_view> probes;
     /// Those of them that sit inside a repair. They mark where a bug was, so they guide no search.
     std::span<const std::string_view> repair_probes;
+
+    /// What it does not promise. A violation of that is a lapse, which fails no run.
+    std::span<const Waiver> waivers;
+    /// Whether its promises hold when a CellApp crashes. If not, `fuzz` crashes none unless asked.
+    bool survives_crashes = true;
+    /// The steps on entities and cells that it has, by name, if it lacks many. Generated runs then
+    /// keep to these steps, and to the options of `trials`.
+    std::span<const std::string_view> steps;
+    std::span<const Trial> trials;
 
     /// Throws InputError if the options contradict one another.
     void (*check_config)(const Config& config);

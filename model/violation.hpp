@@ -22,4 +22,14 @@ struct Violation {
     std::vector<std::string> recent_facts;
 };
 
+/// A property, or one clause of it, that a protocol's design does not promise.
+struct Waiver {
+    std::string_view property;
+    /// Empty for all of them.
+    std::string_view clause;
+    std::string_view why;
+    /// Otherwise it is about something that the protocol lacks, and is not even reported.
+    bool is_reported = true;
+};
+
 }  // namespace ghostsim

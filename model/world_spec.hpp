@@ -107,6 +107,8 @@ struct EntitySpec {
     /// Something rides it, or is told to. It cannot ride another.
     bool is_vehicle = false;
     EntityId rides = no_entity;
+    /// How many it starts with, in a protocol that stores assets.
+    std::int64_t assets = 0;
 
     [[nodiscard]] bool has_client() const { return client != ClientStart::none; }
 };
@@ -116,6 +118,8 @@ inline constexpr std::string_view client_prefix = "client:";
 inline std::string client_name_of(std::string_view entity) {
     return std::string(client_prefix).append(entity);
 }
+
+inline constexpr std::string_view gateway_name = "gateway";
 
 inline constexpr std::uint8_t base_apps_max = 9;
 

@@ -42,6 +42,7 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             on_send(fact, census);
             break;
         case Event::send:
+        case Event::forward:
             on_hop(fact);
             break;
         case Event::call_run:
@@ -145,7 +146,8 @@ void CallOnce::on_send(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
     page.last_sent_id = std::max(page.last_sent_id, fact.id);
     if (promise == Promise::route_lasts) {
-        page.add_carriers({fact.node, census[fact.entity].host, census[fact.entity].destination});
+        page.add_carriers(
+            {fact.node, fact.peer, census[fact.entity].host, census[fact.entity].destination});
     }
     if (promise) {
         const std::string_view way = fact.route;
@@ -187,7 +189,8 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
 
 void CallOnce::on_hop(const Fact& send) {
     if (send.entity != no_entity && !pages_[send.entity].carriers.empty() &&
-        contains(message::call_carriers, send.name)) {
+        (send.event == Event::forward ? send.id != 0
+                                      : contains(message::call_carriers, send.name))) {
         pages_.edit(send.entity).add_carriers({send.node, send.peer});
     }
 }
@@ -242,8 +245,10 @@ void CallOnce::on_death(const Fact& fact, const Census& census) {
 
 void CallOnce::on_discard(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
-    if (contains(page.without_route, fact.node) ||
-        (contains(page.without_route, fact.peer) && census.health_of(fact.peer).has_died)) {
+    if (Call* call = find_by(page.owed, &Call::id, fact.id)) {
+        call->is_stranded = contains(page.without_route, fact.node);
+    } else if (contains(page.without_route, fact.node) ||
+               (contains(page.without_route, fact.peer) && census.health_of(fact.peer).has_died)) {
         page.release(Promise::route_lasts);
     }
 }
@@ -252,7 +257,8 @@ void CallOnce::check_at_rest(Time now, const Census& census, const Report& repor
     pages_.for_each([&](EntityId id, const Page& page) {
         for (const Call& call : page.owed) {
             if (call.promise != Promise::creation_succeeds && !census[id].base.is_gone()) {
-                report.violation("never-ran", {id, call.sender.value, now},
+                report.violation(call.is_stranded ? "met-expired-route" : "never-ran",
+                                 {id, call.sender.value, now},
                                  "Call {} ({}) to {}, sent from {} at {}, should have run once "
                                  "but has not run by {}.",
                                  call.id, call.name.value, id, call.sender.value, call.sent.value,

@@ -16,13 +16,13 @@ namespace ghostsim::properties {
 class CallOnce {
 public:
     static constexpr std::string_view property = "call-once";
-    static constexpr EventSet events{Event::call_send,     Event::call_run,     Event::real_gain,
-                                     Event::real_lose,     Event::route_expire, Event::discard,
-                                     Event::callback,      Event::call_refuse,  Event::client_login,
-                                     Event::client_logout, Event::view_create,  Event::view_reset,
-                                     Event::base_destroy,  Event::db_load,      Event::rest,
-                                     Event::deadline,      Event::node_crash,   Event::death_notice,
-                                     Event::base_reset,    Event::base_arrive,  Event::send};
+    static constexpr EventSet events{
+        Event::call_send,    Event::call_run,      Event::real_gain,   Event::real_lose,
+        Event::route_expire, Event::discard,       Event::callback,    Event::call_refuse,
+        Event::client_login, Event::client_logout, Event::view_create, Event::view_reset,
+        Event::base_destroy, Event::db_load,       Event::rest,        Event::deadline,
+        Event::node_crash,   Event::death_notice,  Event::base_reset,  Event::base_arrive,
+        Event::send,         Event::forward};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -55,6 +55,8 @@ private:
         sim::Untracked<std::string_view> name;
         sim::Untracked<NodeId> sender;
         sim::Untracked<Time> sent;
+        /// It was dropped where a route had expired.
+        bool is_stranded = false;
     };
 
     /// A call that is not owed but may still run, or one that ran without a `call.send`.

@@ -13,7 +13,8 @@ void CallOrder::on(const Fact& fact, const Census& /*census*/, const Report& rep
         return;
     }
     if (fact.event == Event::call_send) {
-        if (fact.route == route::app_to_base && !pages_[fact.entity].has_base_moved) {
+        if (fact.route == route::app_to_cell ||
+            (fact.route == route::app_to_base && !pages_[fact.entity].has_base_moved)) {
             pages_.edit(fact.entity).origins.push_back({fact.id, fact.node});
         }
         return;
@@ -48,7 +49,9 @@ CallOrder::Stream* CallOrder::stream_of(const Fact& run) {
     if (origin == nullptr) {
         return nullptr;
     }
-    Stream& stream = ensure_entry(page.apps_to_base, &Stream::key, index_of(origin->sender));
+    Stream& stream =
+        ensure_entry(run.route == route::app_to_cell ? page.apps_to_cell : page.apps_to_base,
+                     &Stream::key, index_of(origin->sender));
     erase_entry(page.origins, *origin);
     return &stream;
 }

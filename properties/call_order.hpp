@@ -41,6 +41,7 @@ private:
     struct Page {
         Few<Stream, 2> routes;
         Few<Stream, 1> apps_to_base;
+        Few<Stream, 1> apps_to_cell;
         Few<Origin, 1> origins;
         /// A call to its new address may overtake one that the old BaseApp forwards.
         bool has_base_moved = false;

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include <ghostsim/properties/callback_order.hpp>
 #include <ghostsim/properties/log_words.hpp>
 
@@ -74,6 +77,10 @@ void CallbackOrder::on(const Fact& fact, const Census& census, const Report& rep
         }
         return;
     }
+    if (fact.event == Event::request_send || fact.event == Event::request_reply) {
+        on_request(fact, report);
+        return;
+    }
     if (fact.event != Event::callback) {
         on_cell_fact(fact, census, report);
         return;
@@ -86,6 +93,19 @@ void CallbackOrder::on(const Fact& fact, const Census& census, const Report& rep
         on_base_callback(fact, report);
     } else if (census.logs_reals() && (needs_real(fact.name) || needs_ghost(fact.name))) {
         on_cell_fact(fact, census, report);
+    }
+}
+
+// RW-I8
+void CallbackOrder::on_request(const Fact& fact, const Report& report) {
+    Page& page = pages_.edit(fact.entity);
+    if (fact.event == Event::request_send) {
+        page.new_requests.push_back(fact.id);
+    } else if (!erase_one(page.new_requests, fact.id) && erase_one(page.old_requests, fact.id)) {
+        report.violation("late-reply", fact,
+                         "{} got the reply to request {} on {} at {}, though it has moved since "
+                         "it asked.",
+                         fact.entity, fact.id, fact.node, fact.t);
     }
 }
 
@@ -114,6 +134,10 @@ void CallbackOrder::on_cell_fact(const Fact& fact, const Census& census, const R
             transition.has_left_reals = true;
             break;
         case Event::real_gain:
+            if (Page& page = pages_.edit(fact.entity); fact.name != cause::bounce) {
+                std::ranges::copy(page.new_requests, std::back_inserter(page.old_requests));
+                page.new_requests.clear();
+            }
             on_gain(transition, fact, census, report);
             break;
         case Event::real_lose:

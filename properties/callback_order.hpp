@@ -14,9 +14,9 @@ namespace ghostsim::properties {
 class CallbackOrder {
 public:
     static constexpr std::string_view property = "callback-order";
-    static constexpr EventSet events{Event::callback,   Event::reals_leave, Event::real_gain,
-                                     Event::real_lose,  Event::rest,        Event::deadline,
-                                     Event::base_arrive};
+    static constexpr EventSet events{Event::callback,    Event::reals_leave,  Event::real_gain,
+                                     Event::real_lose,   Event::rest,         Event::deadline,
+                                     Event::base_arrive, Event::request_send, Event::request_reply};
 
     void on(const Fact& fact, const Census& census, const Report& report);
 
@@ -47,6 +47,9 @@ private:
     struct Page {
         Few<Transition, 1> transitions;
         bool base_has_cell = false;
+        /// The unanswered outside requests that were sent before its last move, and since.
+        Few<std::uint64_t, 1> old_requests;
+        Few<std::uint64_t, 1> new_requests;
     };
 
     /// A callback that should have run around the `real.gain` or `real.lose` at `moment`.
@@ -56,6 +59,7 @@ private:
         Time moment{};
     };
 
+    void on_request(const Fact& fact, const Report& report);
     void on_base_callback(const Fact& fact, const Report& report);
     void on_cell_fact(const Fact& fact, const Census& census, const Report& report);
     static void on_cell_callback(Transition& transition, const Fact& fact, const Census& census,

@@ -163,7 +163,11 @@ void Census::on_process(const Fact& fact) {
     if (fact.event == Event::death_declare || fact.event == Event::callback) {
         return;
     }
-    if (fact.event == Event::space_shutdown) {
+    if (fact.event == Event::node_fence && fact.peer != no_node) {
+        health_.edit(fact.peer).is_fenced = true;
+        const Fact end{.t = fact.t, .node = fact.peer};
+        entities_.edit_each([&](Whereabouts& entity) { note_crash(entity, end, false); });
+    } else if (fact.event == Event::space_shutdown) {
         insert_sorted(gone_spaces_, fact.space);
     } else if (fact.event == Event::death_notice && fact.peer != no_node) {
         health_.edit(fact.peer).has_died = true;
@@ -187,6 +191,7 @@ void Census::on_process(const Fact& fact) {
     } else if (fact.node != no_node) {
         if (fact.event == Event::node_start) {
             health_.edit(fact.node).is_down = health_.edit(fact.node).has_failed = false;
+            health_.edit(fact.node).is_fenced = false;
         }
         health_.edit(fact.node).is_dormant =
             fact.event == Event::node_pause || fact.event == Event::lease_expire;

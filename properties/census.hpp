@@ -100,6 +100,8 @@ struct Health {
     /// The last process of this name to end did so in good order.
     bool has_retired = false;
     bool is_base_app = false;
+    /// It may run on, but nothing that it does can reach a client, a peer or storage (RH-33).
+    bool is_fenced = false;
 };
 
 /// The books that most checkers need: where each entity's real and ghosts are, and at which
@@ -114,7 +116,7 @@ public:
         Event::node_pause,     Event::lease_expire,     Event::node_wake,      Event::death_notice,
         Event::ghost_discard,  Event::base_reset,       Event::space_shutdown, Event::death_declare,
         Event::backup_keep,    Event::base_backup,      Event::base_leave,     Event::base_arrive,
-        Event::base_destroy};
+        Event::base_destroy,   Event::node_fence};
 
     void on(const Fact& fact);
 

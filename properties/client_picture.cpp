@@ -83,6 +83,11 @@ private:
 
     [[nodiscard]] bool is_near(EntityId id, const Whereabouts& centre) const {
         const Whereabouts& seen = (*census_)[id];
+        if (picture_->is_by_grid && seen.at && centre.at) {
+            const Distance side = std::max<Distance>(1, *picture_->radius);
+            return seen.space == centre.space &&
+                   is_within_square(square_of(*seen.at, side), square_of(*centre.at, side), 1);
+        }
         const Distance reach = *picture_->radius + census_->definition_of(id).appeal_radius;
         return seen.space == centre.space &&
                (!seen.at || !centre.at || is_within_square(*seen.at, *centre.at, reach));
@@ -97,7 +102,8 @@ private:
 
     [[nodiscard]] bool has_copy_on_host(EntityId id) const {
         const Whereabouts& seen = (*census_)[id];
-        return seen.is_real_on(own_->host) || seen.ghost_on(own_->host) != nullptr;
+        return picture_->is_by_grid || seen.is_real_on(own_->host) ||
+               seen.ghost_on(own_->host) != nullptr;
     }
 
     /// Whether passes owe the Witness a ghost. A rider's host goes by where its vehicle is.
@@ -170,7 +176,8 @@ private:
                     now_, viewer_, id);
             }
         };
-        const Distance reach = *picture_->radius + lineup.appeal_max;
+        const Distance reach =
+            *picture_->radius + (picture_->is_by_grid ? *picture_->radius : lineup.appeal_max);
         for (auto next =
                  std::ranges::lower_bound(lineup.by_x, std::pair(own_->at->x - reach, EntityId{}));
              next != lineup.by_x.end() && next->first <= own_->at->x + reach; ++next) {

@@ -28,6 +28,7 @@ struct ClientPicture {
         std::vector<std::uint64_t> owed_calls;
         /// How often its history had been trimmed when it entered.
         std::uint32_t trims_before = 0;
+        std::int64_t version = no_version;
     };
 
     /// No node while it is logged out.
@@ -36,6 +37,8 @@ struct ClientPicture {
     std::map<EntityId, Held> held;
     /// While the real has a Witness.
     std::optional<Distance> radius;
+    /// The radius is the side of a grid's squares, and needs no ghosts (RH-14).
+    bool is_by_grid = false;
     /// The `flags` of each `witness.rule` that still holds.
     std::map<EntityId, std::string_view> rules;
     /// The last `witness.update`, if it spent two budgets.

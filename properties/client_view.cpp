@@ -118,6 +118,12 @@ void ClientView::on_news(const Fact& fact, const Report& report) {
         ensure_entry(held.values, &ClientPicture::Value::name, fact.name).state = fact.state;
     } else if (fact.event != Event::view_call) {
         held.at = fact.at;
+        if (const std::int64_t last = std::exchange(held.version, fact.version);
+            fact.version != no_version && fact.version < last) {
+            report.violation("regressed", fact,
+                             "The client of {} went back to an older state of {} at {}.", viewer,
+                             fact.entity, fact.t);
+        }
     } else if (const std::uint64_t last = std::exchange(held.last_call, fact.id);
                fact.id <= last &&
                fact.id > std::max(repeatable_[viewer], repeatable_[fact.entity])) {
@@ -167,6 +173,7 @@ void ClientView::on_witness(const Fact& fact, const Report& report) {
         pictures_[fact.event == Event::witness_rule ? fact.other : fact.entity];
     if (fact.event == Event::witness_range) {
         picture.radius = fact.range;
+        picture.is_by_grid = fact.route == flags::grid;
     } else if (fact.event == Event::witness_stop || fact.event == Event::base_reset) {
         picture = {.client = picture.client, .held = std::move(picture.held)};
     } else if (fact.event == Event::witness_rule) {

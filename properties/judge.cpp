@@ -2,6 +2,7 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include <ghostsim/properties/assets_conserved.hpp>
 #include <ghostsim/properties/base_route.hpp>
 #include <ghostsim/properties/base_survival.hpp>
 #include <ghostsim/properties/call_once.hpp>
@@ -15,12 +16,14 @@
 #include <ghostsim/properties/exposed_only.hpp>
 #include <ghostsim/properties/ghost_convergence.hpp>
 #include <ghostsim/properties/judge.hpp>
+#include <ghostsim/properties/one_handoff.hpp>
 #include <ghostsim/properties/persistence.hpp>
 #include <ghostsim/properties/progress.hpp>
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/properties/riders_together.hpp>
 #include <ghostsim/properties/single_real.hpp>
 #include <ghostsim/properties/state_preserved.hpp>
+#include <ghostsim/properties/streaming.hpp>
 #include <ghostsim/properties/subsequence_order.hpp>
 #include <ghostsim/sim/codec.hpp>
 
@@ -29,10 +32,11 @@ namespace {
 
 /// When one fact breaks several properties they are reported in this order: causes come before
 /// their consequences.
-using Checkers = std::tuple<SingleReal, BaseSurvival, EntitySurvival, SubsequenceOrder,
-                            CellDeletion, GhostConvergence, BaseRoute, CallOnce, CallOrder,
-                            CallbackOrder, StatePreserved, EngineAssertion, DataDomains,
-                            ExposedOnly, Persistence, RidersTogether, ClientView, Progress>;
+using Checkers =
+    std::tuple<SingleReal, BaseSurvival, EntitySurvival, SubsequenceOrder, CellDeletion,
+               GhostConvergence, BaseRoute, CallOnce, CallOrder, CallbackOrder, StatePreserved,
+               EngineAssertion, DataDomains, ExposedOnly, Persistence, RidersTogether, ClientView,
+               AssetsConserved, OneHandoff, Streaming, Progress>;
 static_assert(std::tuple_size_v<Checkers> == all_properties.size());
 
 /// Any other fact says nothing unless it names an entity.
@@ -59,7 +63,9 @@ constexpr EventSet events_needing_no_entity{Event::send,
                                             Event::death_notice,
                                             Event::space_shutdown,
                                             Event::server_shutdown,
-                                            Event::base_rehash};
+                                            Event::base_rehash,
+                                            Event::node_fence,
+                                            Event::section_declare};
 
 }  // namespace
 
@@ -73,6 +79,12 @@ struct Judge::Books {
         if (!events_needing_no_entity.contains(event) && fact.entity == no_entity) {
             return;
         }
+        // What a fenced process does is no longer the entity's doing, but its calls may yet run.
+        if (event != Event::call_send && census.health_of(fact.node).is_fenced &&
+            fact.entity != no_entity) [[unlikely]] {
+            SingleReal::on_fenced(fact, Report{SingleReal::property, judge.docket_});
+            return;
+        }
         std::apply([&](auto&... checker) { (offer<event>(checker, fact, judge), ...); }, checkers);
         if constexpr (Census::events.contains(event)) {
             census.on(fact);
@@ -82,21 +94,19 @@ struct Judge::Books {
     template <Event event, Checker Subscriber>
     void offer(Subscriber& checker, const Fact& fact, Judge& judge) const {
         if constexpr (Subscriber::events.contains(event)) {
-            checker.on(fact, census,
-                       Report{Subscriber::property, *judge.names_, judge.violations_});
+            checker.on(fact, census, Report{Subscriber::property, judge.docket_});
         }
     }
 };
 
-Judge::Judge(const Names& names, Terms terms) : names_(&names), books_(std::make_unique<Books>()) {
+Judge::Judge(const Names& names, Terms terms, std::span<const Waiver> waivers)
+    : books_(std::make_unique<Books>()), docket_{&names, waivers} {
     std::get<CellDeletion>(books_->checkers) = CellDeletion{terms.placement};
     std::get<ClientView>(books_->checkers) = ClientView{terms};
 }
 
 Judge::Judge(const Judge& other)
-    : names_(other.names_),
-      books_(std::make_unique<Books>(*other.books_)),
-      violations_(other.violations_) {}
+    : books_(std::make_unique<Books>(*other.books_)), docket_(other.docket_) {}
 
 Judge::~Judge() = default;
 

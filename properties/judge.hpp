@@ -7,6 +7,7 @@
 #include <ghostsim/model/fact.hpp>
 #include <ghostsim/model/violation.hpp>
 #include <ghostsim/model/world_spec.hpp>
+#include <ghostsim/properties/docket.hpp>
 #include <ghostsim/properties/terms.hpp>
 
 namespace ghostsim::sim {
@@ -18,8 +19,8 @@ namespace ghostsim::properties {
 /// Every checker, fed with one run's facts. A copy has its own books.
 class Judge final : public FactSink {
 public:
-    /// `names` must outlive the judge and its copies.
-    Judge(const Names& names, Terms terms);
+    /// `names` and `waivers` must outlive the judge and its copies.
+    Judge(const Names& names, Terms terms, std::span<const Waiver> waivers = {});
     Judge(const Judge& other);
     Judge& operator=(const Judge&) = delete;
     ~Judge() override;
@@ -27,7 +28,11 @@ public:
     void on(const Fact& fact) override;
 
     /// In the order found: at most one for each property and entity, and a few for each property.
-    [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
+    [[nodiscard]] const std::vector<Violation>& violations() const { return docket_.violations; }
+    /// The same for what the protocol does not promise.
+    [[nodiscard]] const std::vector<Violation>& lapses() const { return docket_.lapses; }
+    /// From now on there is no limit for each property, only one for each property and entity.
+    void keep_every_violation() { docket_.per_property_max = SIZE_MAX; }
 
     /// The checkers' books, which are part of the world's state.
     void serialise(sim::Writer& writer) const;
@@ -35,9 +40,8 @@ public:
 private:
     struct Books;
 
-    const Names* names_;
     std::unique_ptr<Books> books_;
-    std::vector<Violation> violations_;
+    Docket docket_;
 };
 
 }  // namespace ghostsim::properties

@@ -30,6 +30,9 @@ inline constexpr auto all_properties = std::to_array<PropertyInfo>({
     {"riders-together", "At rest, a rider is in its seat, and real where its vehicle is"},
     {"persistence", "An acknowledged save is never lost, nor overwritten by an older one"},
     {"base-survival", "A Base runs in one place, outlives its BaseApp if it was backed up, and stays destroyed"},
+    {"assets-conserved", "No transfer duplicates or loses an asset in storage, even across a crash"},
+    {"one-handoff", "One crossing of a border causes one handoff"},
+    {"streaming", "A client loads and merges scenery within its limits, whole and once; a preload is done only when all of it is resident"},
 });
 // clang-format on
 

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include <ghostsim/model/fact.hpp>
-#include <ghostsim/model/violation.hpp>
+#include <ghostsim/properties/docket.hpp>
 
 namespace ghostsim::properties {
 
@@ -26,11 +26,7 @@ class Report {
     using Word = std::string;
 
 public:
-    /// The limit is per property, so that a flood of one kind hides no other.
-    static constexpr std::size_t violations_per_property_max = 4;
-
-    Report(std::string_view property, const Names& names, std::vector<Violation>& violations)
-        : property_(property), names_(&names), violations_(&violations) {}
+    Report(std::string_view property, Docket& docket) : property_(property), docket_(&docket) {}
 
     /// Ids among the values become names, and times become seconds. Files of known findings quote
     /// `clause`, so it stays when the sentence is reworded.
@@ -38,8 +34,8 @@ public:
     [[gnu::cold]] void violation(std::string_view clause, const Subject& subject,
                                  fmt::format_string<Word<Values>...> sentence,
                                  const Values&... values) const {
-        if (has_room_for(subject.entity)) {
-            file(clause, subject, fmt::format(sentence, word(values)...));
+        if (std::vector<Violation>* list = list_with_room_for(clause, subject.entity)) {
+            file(*list, clause, subject, fmt::format(sentence, word(values)...));
         }
     }
 
@@ -51,8 +47,11 @@ public:
     }
 
 private:
-    [[nodiscard]] bool has_room_for(EntityId entity) const;
-    void file(std::string_view clause, const Subject& subject, std::string message) const;
+    /// Null if there is nothing to file.
+    [[nodiscard]] std::vector<Violation>* list_with_room_for(std::string_view clause,
+                                                             EntityId entity) const;
+    void file(std::vector<Violation>& list, std::string_view clause, const Subject& subject,
+              std::string message) const;
 
     [[nodiscard]] std::string word(EntityId entity) const;
     [[nodiscard]] std::string word(NodeId node) const;
@@ -64,8 +63,7 @@ private:
     static std::string word(std::uint64_t number);
 
     std::string_view property_;
-    const Names* names_;
-    std::vector<Violation>* violations_;
+    Docket* docket_;
 };
 
 }  // namespace ghostsim::properties

@@ -2,7 +2,21 @@
 
 namespace ghostsim::properties {
 
+void SingleReal::on_fenced(const Fact& fact, const Report& report) {
+    if (fact.event == Event::update || fact.event == Event::call_run ||
+        fact.event == Event::timer_fire) {
+        report.violation("outlived-fence", fact,
+                         "{} still ran its copy of {} at {}, after it had been shut out.",
+                         fact.node, fact.entity, fact.t);
+    }
+}
+
 void SingleReal::on(const Fact& fact, const Census& census, const Report& report) {
+    if (fact.event == Event::call_run && census[fact.entity].ghost_on(fact.node) != nullptr) {
+        report.violation("ran-on-copy", fact,
+                         "{} ran call {} ({}) on its copy of {} at {}, which is not the real.",
+                         fact.node, fact.id, fact.name, fact.entity, fact.t);
+    }
     if (fact.event != Event::real_gain) {
         while (const Sleeper* sleeper = find_by(sleepers_, &Sleeper::node, fact.node)) {
             if (fact.event != Event::node_crash) {

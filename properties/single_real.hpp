@@ -16,6 +16,8 @@ public:
                                      Event::update,    Event::call_run,  Event::timer_fire};
 
     void on(const Fact& fact, const Census& census, const Report& report);
+    /// For any fact about an entity from a process that was fenced.
+    static void on_fenced(const Fact& fact, const Report& report);
 
     template <class Self>
     static auto fields(Self& self) {

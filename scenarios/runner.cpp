@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
 #include <ghostsim/scenarios/run/recent_facts.hpp>
 #include <ghostsim/scenarios/runner.hpp>
@@ -73,6 +74,7 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
     }
 
     outcome.violations = live.violations();
+    outcome.lapses = live.judge().lapses();
     if (!live.is_sound()) {
         outcome.symptom = live.tally().symptom_of(outcome.violations.front());
     }
@@ -80,7 +82,8 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
         outcome.complaint.reset();
     }
     const std::optional<std::string>& expected = scenario.expected_violation;
-    if (expected && !outcome.violated(*expected) && !outcome.complaint) {
+    if (expected && !outcome.violated(*expected) && !outcome.complaint &&
+        find_by(outcome.lapses, &Violation::property, *expected) == nullptr) {
         outcome.complaint =
             fmt::format("expected a violation of {}, but that property held", *expected);
     }

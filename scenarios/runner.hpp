@@ -39,6 +39,8 @@ struct Outcome {
     bool passed = false;
     std::uint64_t digest = 0;
     std::vector<Violation> violations;
+    /// Violations of what the protocol does not promise. They fail no run, but meet an `expect`.
+    std::vector<Violation> lapses;
     /// Tells kinds of failure apart: the first property that failed, its clause or the rule of the
     /// engine's assertion, and the move after which a message for that entity was first dropped.
     /// Such as "entity-survival/lost-in-flight, with a drop after teleport".

@@ -57,6 +57,7 @@ Network::Launch Network::launch(Link link, const Envelope& envelope, Duration sl
     const Duration lag = fate.lag.value_or(Duration{}) + strike.delay;
     const Time due = std::max(stream.last_due, scheduler.now() + fate.latency + slowness);
     ++counts_.sent;
+    counts_.bytes += envelope.bytes;
 
     if (level_ == NetworkLevel::link) {
         counts_.dropped += is_dropped ? 1 : 0;

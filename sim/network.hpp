@@ -20,6 +20,8 @@ struct Envelope {
     Effort effort = Effort::work;
     /// Receiving it changes nothing, so it is no part of the state and its order is no choice.
     bool is_idle = false;
+    /// Only counted.
+    std::uint32_t bytes = 0;
 };
 
 /// Where the world keeps the contents of a packet in flight.
@@ -39,6 +41,7 @@ struct NetworkCounts {
     std::uint64_t dropped = 0;
     std::uint64_t duplicated = 0;
     std::uint64_t reordered = 0;
+    std::uint64_t bytes = 0;
 };
 
 /// Decides when each packet arrives, if ever.

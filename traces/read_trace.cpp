@@ -171,6 +171,7 @@ Rect as_rect(const Json& value, std::string_view key) {
 }
 
 void read_measure(Fact& fact, std::string_view key, const Json& value) {
+    constexpr std::int64_t assets_max = 1'000'000'000'000;
     if (key == "at") {
         if (!value.is_array() || value.size() != 2) {
             refuse(key, "a point [x, z]", value);
@@ -185,6 +186,11 @@ void read_measure(Fact& fact, std::string_view key, const Json& value) {
             refuse(key, "true or false", value);
         }
         (key == "persistent" ? fact.is_persistent : fact.is_latest_only) = value.get<bool>();
+    } else if (key == "amount" || key == "balance") {
+        if (!value.is_number_integer() || value < -assets_max || value > assets_max) {
+            refuse(key, "a whole number between -1e12 and 1e12", value);
+        }
+        (key == "amount" ? fact.amount : fact.balance) = value.get<std::int64_t>();
     } else if (value.is_number() && value >= 0 && value <= UINT32_MAX) {
         (key == "bytes" ? fact.bytes : fact.budget) = value.get<std::uint32_t>();
     } else {
@@ -209,7 +215,8 @@ std::string_view subject_key(const EventInfo& info) {
     }
     for (const std::string_view family :
          {"real.", "update", "haunt.", "ghost.", "base.", "property.", "client.", "view.",
-          "witness.", "vehicle.", "db."}) {
+          "witness.", "vehicle.", "db.", "migration.", "request.", "asset.", "section.",
+          "preload."}) {
         if (info.name.starts_with(family) && info.has_key("entity")) {
             return "entity";
         }

@@ -15,7 +15,7 @@ std::string_view gain_pattern(const Fact& fact) {
         return "{node} takes over {entity}{from} by teleport";
     }
     if (fact.name == cause::bounce) {
-        return "{node} takes {entity} back after its teleport bounced";
+        return "{node} takes {entity} back after its move bounced";
     }
     if (fact.name == cause::restore) {
         return "{node} restores {entity} as a real";
@@ -126,7 +126,9 @@ std::string_view pattern(const Fact& fact) {
         case Event::property_copy:
             return "{node} gets {name} of {entity}{at_version}{route}";
         case Event::call_refuse:
-            return "{node} refuses the call {name} on {entity} from the client of {other}";
+            return fact.other == no_entity
+                       ? "{node} refuses the call {name} on {entity}"
+                       : "{node} refuses the call {name} on {entity} from the client of {other}";
         case Event::client_login:
             return "{node} is logged in";
         case Event::client_logout:
@@ -218,6 +220,40 @@ std::string_view pattern(const Fact& fact) {
             return "{node} shuts {space} down{aside}";
         case Event::server_shutdown:
             return "{node} shuts the server down{aside}";
+        case Event::migration_begin:
+            return "{node} sets out to move {entity}{to}{aside}";
+        case Event::migration_phase:
+            return "{entity} is now {name} on {node}";
+        case Event::migration_snapshot:
+            return "{node} makes a snapshot of {entity}, of {bytes} bytes";
+        case Event::migration_end:
+            return "the move of {entity} ends on {node}{aside}";
+        case Event::alert:
+            return "{node} raises an alert{for}{aside}";
+        case Event::node_fence:
+            return "{node} shuts out all that {peer} may still do";
+        case Event::request_send:
+            return "{node} sends the outside request {id} for {entity}";
+        case Event::request_reply:
+            return "{node} gives {entity} the reply to request {id}";
+        case Event::asset_open:
+            return "{node} stores the first assets of {entity}";
+        case Event::asset_move:
+            return "{node} commits a gift from {entity} to {other}";
+        case Event::section_declare:
+            return "section {id} of {space} covers {rect}";
+        case Event::section_view:
+            return "{node} streams the scenery of {space}{at}";
+        case Event::section_change:
+            return "section {id} is now {name} on {node}";
+        case Event::preload_begin:
+            return "{node} begins preload {id}, of {space}{at}";
+        case Event::preload_done:
+            return "{node} finishes preload {id}";
+        case Event::preload_end:
+            return "{node} unpins the sections of preload {id}";
+        case Event::preload_accept:
+            return "{node} takes preload {id} of {entity} for done";
         case Event::rest:
             return "the world is at rest";
         case Event::deadline:

@@ -80,7 +80,7 @@ void add_nodes(Line& line, const Fact& fact, const Names& names) {
 }
 
 void add_measures(Line& line, const Fact& fact) {
-    if (fact.at && fact.event == Event::cell_area) {
+    if (fact.at && info_of(fact.event).has_key("rect")) {
         std::string rect = format_rect({*fact.at, fact.high_corner});
         std::erase(rect, ' ');
         line.add_json("rect", rect);
@@ -91,9 +91,17 @@ void add_measures(Line& line, const Fact& fact) {
     if (fact.range != 0 || fact.event == Event::witness_range) {
         line.add_json("range", format_metres(fact.range));
     }
-    if (fact.budget != 0) {
+    if (fact.bytes != 0 || fact.budget != 0) {
         line.add_number("bytes", fact.bytes);
+    }
+    if (fact.budget != 0) {
         line.add_number("budget", fact.budget);
+    }
+    if (fact.event == Event::asset_move) {
+        line.add_number("amount", fact.amount);
+    }
+    if (fact.event == Event::asset_open || fact.event == Event::asset_move) {
+        line.add_number("balance", fact.balance);
     }
     if (fact.is_persistent) {
         line.add_json("persistent", "true");

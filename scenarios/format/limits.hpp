@@ -30,4 +30,6 @@ inline constexpr std::size_t properties_max = UINT16_MAX;
 inline constexpr std::uint32_t walkers_max = 1'000'000;
 inline constexpr std::uint32_t packets_max = 1'000'000'000;
 
+inline constexpr std::int64_t assets_max = 1'000'000'000;
+
 }  // namespace ghostsim::scenarios::format

@@ -7,6 +7,7 @@
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/limits.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
 #include <ghostsim/scenarios/format/read_process_steps.hpp>
@@ -110,9 +111,6 @@ std::variant<Party, NodeId> read_caller(const Json& json, EntityId entity,
     std::vector<std::string_view> callers{"cell", "base", "client"};
     if (contains(callers, json.text())) {
         return read_party(json, {Party::cell, Party::base, Party::client}, entity, context);
-    }
-    if (is_unmodelled_node(json.text())) {
-        fail_unmodelled(json, "calls from " + excerpt(json.text()));
     }
     std::ranges::copy_if(world.names.nodes, std::back_inserter(callers),
                          [&](std::string_view name) {
@@ -284,6 +282,27 @@ Action read_make_noise(const Json& json, StepContext& context) {
     return action::MakeNoise{subject_of(json, context), read_distance(json.at("range"))};
 }
 
+Action read_give(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "to", "amount"});
+    const Json* amount = json.find("amount");
+    const action::Give give{subject_of(json, context), read_entity(json.at("to"), *context.world),
+                            amount == nullptr ? 1 : read_signed(*amount, 1, assets_max)};
+    if (give.entity == give.other) {
+        json.at("to").fail("an entity cannot give to itself");
+    }
+    return give;
+}
+
+Action read_request(const Json& json, StepContext& context) {
+    allow_keys(json, {"entity", "takes"});
+    return action::Request{subject_of(json, context), read_duration(json.at("takes"))};
+}
+
+Action read_hot_update(const Json& json, StepContext& context) {
+    read_shut_down_server(json, context);  // Both are written the same way.
+    return action::HotUpdate{};
+}
+
 Action read_add_timer(const Json& json, StepContext& context) {
     allow_keys(json, {"entity", "after", "every"});
     const Json* every = json.find("every");
@@ -390,6 +409,8 @@ constexpr auto actions = std::to_array<ActionKind>({
     {{"withhold", "The real hides another entity from its client, or shows it again"}, read_aoi_rule<action::Withhold>},
     {{"pin", "The real keeps another entity in view at any distance, or ends that"}, read_aoi_rule<action::Pin>},
     {{"make_noise", "The real makes a noise, which calls onNoise on those near"}, read_make_noise},
+    {{"give", "The real gives some of its assets to another entity"}, read_give},
+    {{"request", "The real asks something outside the cluster, whose reply calls onReply"}, read_request},
     {{"login", "The client connects, loading its Base if that was destroyed"}, read_subject_with_client<action::Login>},
     {{"logout", "The client disconnects"}, read_subject_with_client<action::Logout>},
     {{"offload", "Offload now, creating the ghost first if needed"}, read_offload},
@@ -407,6 +428,7 @@ constexpr auto actions = std::to_array<ActionKind>({
     {{"drift", "A node's clock runs fast or slow"}, read_drift},
     {{"retire", "A CellApp or BaseApp hands over all that it has, and exits"}, read_node_only<action::Retire>},
     {{"shut_down_server", "The manager begins a controlled shutdown"}, read_shut_down_server},
+    {{"hot_update", "Every region reloads its configuration"}, read_hot_update},
 });
 // clang-format on
 static_assert(actions.size() == std::variant_size_v<Action>);

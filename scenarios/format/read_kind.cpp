@@ -8,6 +8,7 @@
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
+#include <ghostsim/scenarios/format/limits.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
 
@@ -105,6 +106,9 @@ EntitySpec read_over(const Json& json, EntitySpec kind) {
     if (const Json* radius = json.find("appeal_radius")) {
         kind.appeal_radius = read_distance(*radius);
     }
+    if (const Json* assets = json.find("assets")) {
+        kind.assets = read_signed(*assets, 0, assets_max);
+    }
     read_members(json, kind);
     for (const PropertySpec& property : kind.properties) {
         if (is_on_base(property.domain) && !kind.has_base) {
@@ -130,8 +134,8 @@ EntitySpec read_kind(const Json& json, const Json& root) {
 }
 
 void allow_kind_keys(const Json& json, std::vector<std::string_view> others) {
-    others.insert(others.end(),
-                  {"base", "volatile", "server_only", "appeal_radius", "properties", "methods"});
+    others.insert(others.end(), {"base", "volatile", "server_only", "appeal_radius", "assets",
+                                 "properties", "methods"});
     for (const Json* member : json.members()) {
         read_key_choice(*member, "key", others);
     }

@@ -86,7 +86,7 @@ void add_app(const std::string& name, const Json& place, const Protocol& protoco
     }
     // In a call's `from`, "cell", "base" and "client" are the entity's own parts.
     if (name == "*" || name == "cell" || name == "base" || name == "client" ||
-        name.starts_with(client_prefix) || is_unmodelled_node(name) ||
+        name.starts_with(client_prefix) || name == gateway_name ||
         std::ranges::count(protocol.built_in_nodes, name) > 0) {
         place.fail(
             fmt::format("the name {} is reserved, so a CellApp cannot take it", excerpt(name)));

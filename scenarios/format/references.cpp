@@ -28,14 +28,12 @@ Id id_named(std::string_view name, const Json& place, std::string_view noun,
 
 }  // namespace
 
-bool is_unmodelled_node(std::string_view name) {
-    return name == "gateway";
-}
-
 NodeId read_node(const Json& json, const WorldSpec& world) {
     const std::string& name = json.text();
-    if (is_unmodelled_node(name) && !find_id<NodeId>(name, world.names.nodes)) {
-        fail_unmodelled(json, "the node " + excerpt(name));
+    // One fault schedule can then strike whichever node the clients connect to.
+    if (const auto gateway = find_id<NodeId>(gateway_name, world.names.nodes);
+        gateway && name == base_app_name(0)) {
+        return *gateway;
     }
     return id_named<NodeId>(name, json, "node", world.names.nodes);
 }

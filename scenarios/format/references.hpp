@@ -13,9 +13,6 @@
 
 namespace ghostsim::scenarios::format {
 
-/// A node that the file format has and this version lacks, unless the protocol has it built in.
-bool is_unmodelled_node(std::string_view name);
-
 NodeId read_node(const Json& json, const WorldSpec& world);
 NodeId read_app(const Json& json, const WorldSpec& world);
 NodeId read_node_or_null(const Json& json, const WorldSpec& world);

@@ -107,6 +107,18 @@ public:
         return about(noise.entity).add("range", format_metres(noise.range));
     }
 
+    ObjectText operator()(const action::Give& give) const {
+        return about(give.entity)
+            .add("to", name(give.other))
+            .add_if(give.amount != 1, "amount", std::to_string(give.amount));
+    }
+
+    ObjectText operator()(const action::Request& request) const {
+        return about(request.entity).add("takes", duration_text(request.takes));
+    }
+
+    ObjectText operator()(const action::HotUpdate& /*update*/) const { return {}; }
+
     ObjectText operator()(const action::AddTimer& timer) const {
         return about(timer.entity)
             .add("after", duration_text(timer.after))

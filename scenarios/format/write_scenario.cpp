@@ -181,6 +181,7 @@ std::string with_kind(ObjectText fields, const EntitySpec& kind) {
         .add_if(!kind.is_volatile, "volatile", "false")
         .add_if(kind.is_server_only, "server_only", "true")
         .add_if(kind.appeal_radius != 0, "appeal_radius", format_metres(kind.appeal_radius))
+        .add_if(kind.assets != 0, "assets", std::to_string(kind.assets))
         .add_unless_empty("properties", properties)
         .add_unless_empty("methods", methods)
         .str();

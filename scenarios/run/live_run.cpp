@@ -66,7 +66,8 @@ LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
           scenario.protocol->make_cluster({&world, switched_off_in(scenario), scenario.level,
                                            std::make_shared<sim::RandomStrategy>(scenario.seed)})),
       simulation_(&cluster_->simulation()),
-      judge_(world.names, {world.placement, scenario.profile == Profile::stock}),
+      judge_(world.names, {world.placement, scenario.profile == Profile::stock},
+             scenario.protocol->waivers),
       expectations_(scenario.steps, world) {
     cluster_->report_to(*this);
 }

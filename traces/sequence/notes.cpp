@@ -42,6 +42,8 @@ std::optional<Note> note_in_any_story(const Fact& fact) {
         case Event::call_refuse:
         case Event::db_fail:
         case Event::deadline:
+        case Event::alert:
+        case Event::node_fence:
             return Note{Mark::fault};
         case Event::call_send:
         case Event::call_run:
@@ -74,6 +76,10 @@ std::optional<Note> note_in_any_story(const Fact& fact) {
         case Event::vehicle_leave:
         case Event::db_write:
         case Event::db_load:
+        case Event::migration_phase:
+        case Event::request_send:
+        case Event::request_reply:
+        case Event::asset_move:
         case Event::rest:
         case Event::drained:
             return Note{Mark::plain};
@@ -128,6 +134,16 @@ std::optional<Note> note_as_evidence(const Fact& fact, const Violation& violatio
         case Event::input_send:
         case Event::input_apply:
             return note_if(is_for({"client-view"}), true);
+        case Event::migration_begin:
+            return note_if(is_for({"one-handoff"}));
+        case Event::section_view:
+        case Event::section_change:
+            return note_if(is_for({"streaming"}), true);
+        case Event::preload_begin:
+        case Event::preload_done:
+        case Event::preload_end:
+        case Event::preload_accept:
+            return note_if(is_for({"streaming"}));
         case Event::base_backup:
         case Event::base_forget:
         case Event::base_rehash:
