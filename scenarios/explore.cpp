@@ -5,6 +5,7 @@
 #include <ghostsim/scenarios/explore.hpp>
 #include <ghostsim/scenarios/explore/counterexample.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
+#include <ghostsim/scenarios/promises.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 #include <ghostsim/sim/expect.hpp>
@@ -16,7 +17,8 @@ using End = sim::Exploration::End;
 using exploring::Plan;
 
 ExploreResult bounds_of(const Plan& plan) {
-    ExploreResult result{.app_count = plan.scenario.world.apps.size(),
+    ExploreResult result{.property_count = promised_properties(*plan.scenario.protocol).size(),
+                         .app_count = plan.scenario.world.apps.size(),
                          .timed_steps = plan.scenario.steps.size(),
                          .interleaved_steps = plan.script.size()};
     for (const MoveKind kind : plan.scope.kinds) {

@@ -39,6 +39,8 @@ struct ExploreResult {
     std::optional<Counterexample> counterexample;
 
     // What was searched.
+    /// Those that the protocol promises.
+    std::size_t property_count = 0;
     std::vector<std::string_view> kinds;
     std::vector<std::string> entities;
     std::size_t app_count = 0;

@@ -1,44 +1,14 @@
-#include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
-
-#include <fmt/format.h>
 
 #include <ghostsim/scenarios/felt.hpp>
 
 namespace ghostsim::scenarios {
 
-std::uint64_t Distribution::count() const {
-    std::uint64_t sum = 0;
-    for (const auto& [value, times] : counts_) {
-        sum += times;
-    }
-    return sum;
-}
-
-std::uint64_t Distribution::percentile(std::uint64_t percent) const {
-    const std::uint64_t wanted = count() * percent;
-    std::uint64_t seen = 0;
-    for (const auto& [value, times] : counts_) {
-        seen += times;
-        if (seen * 100 >= wanted) {
-            return value;
-        }
-    }
-    return 0;
-}
-
-std::vector<FeltMetric> metrics_of(const Felt& felt) {
-    std::vector<FeltMetric> metrics;
+std::vector<Metric> metrics_of(const Felt& felt) {
+    std::vector<Metric> metrics;
     const auto add = [&](std::string_view name, const Distribution& values, std::string_view what) {
-        metrics.push_back(
-            {fmt::format("{}.count", name), values.count(), fmt::format("{}: samples", what)});
-        for (const std::uint64_t percent : {50U, 95U, 99U, 100U}) {
-            const std::string part = percent == 100 ? "max" : fmt::format("p{}", percent);
-            metrics.push_back({fmt::format("{}.{}", name, part), values.percentile(percent),
-                               fmt::format("{}: {}", what, part)});
-        }
+        values.list_in(metrics, name, what);
     };
     add("input_delay_ms", felt.input_delay_ms, "From a movement input to its effect on the real");
     add("move_input_delay_ms", felt.move_input_delay_ms, "The same for inputs that met a move");

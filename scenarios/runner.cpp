@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
@@ -44,13 +45,61 @@ bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improv
     return is_restless;
 }
 
+void take_results(const LiveRun& live, Purpose purpose, Outcome& outcome) {
+    outcome.digest = live.digest();
+    outcome.stats = live.stats();
+    if (purpose != Purpose::search) {
+        outcome.migrations = live.final_migrations();
+        outcome.entities = live.cluster().inspect();
+        outcome.felt = live.felt();
+    }
+}
+
+void take_every_step(LiveRun& live, const Scenario& scenario, Outcome& outcome) {
+    for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+        const Refusal refusal = live.take_step(index);
+        if (refusal && !std::holds_alternative<step::Assert>(scenario.steps[index].what)) {
+            outcome.unused_steps.push_back(index);
+            outcome.refused_steps.push_back({index, std::string(*refusal)});
+        }
+    }
+}
+
+Outcome play_to_the_end(const Scenario& scenario, const WorldSpec& world, FactSink* observer) {
+    Outcome outcome;
+    LiveRun live(scenario, world);
+    live.observe_with(observer);
+    live.measure();
+    live.outlast_violations();
+    try {
+        outcome.complaint = live.set_up();
+        outcome.start = live.cluster().simulation().now();
+        take_every_step(live, scenario, outcome);
+        live.finish();
+        take_results(live, Purpose::compare, outcome);
+        if (live.is_sound()) {
+            live.hunt_leaks();
+        }
+    } catch (const std::logic_error& error) {
+        // A model may take for granted what its protocol has just failed to keep.
+        if (live.is_sound() && live.judge().lapses().empty()) {
+            throw;
+        }
+        outcome.breakdown = error.what();
+    }
+    outcome.violations = live.violations();
+    outcome.lapses = live.judge().lapses();
+    outcome.passed = outcome.violations.empty();
+    return outcome;
+}
+
 Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions& options,
              Improviser* improviser = nullptr) {
     Outcome outcome;
     LiveRun live(scenario, world);
     live.observe_with(improviser != nullptr ? improviser : options.observer);
     if (options.purpose == Purpose::replay) {
-        live.measure_felt();
+        live.measure();
     }
     if (options.shows_scenery && options.observer != nullptr) {
         live.show_scenery();
@@ -62,12 +111,7 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
     if (live.is_sound()) {
         live.finish();
     }
-    outcome.digest = live.digest();
-    outcome.stats = live.stats();
-    if (options.purpose == Purpose::replay) {
-        outcome.entities = live.cluster().inspect();
-        outcome.felt = live.felt();
-    }
+    take_results(live, options.purpose, outcome);
     // The results are taken, so the final state itself can serve as the copy to destroy.
     if (live.is_sound()) {
         live.hunt_leaks();
@@ -82,8 +126,8 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
         outcome.complaint.reset();
     }
     const std::optional<std::string>& expected = scenario.expected_violation;
-    if (expected && !outcome.violated(*expected) && !outcome.complaint &&
-        find_by(outcome.lapses, &Violation::property, *expected) == nullptr) {
+    if (expected && !outcome.violated(*expected) && !outcome.only_lapsed(*expected) &&
+        !outcome.complaint) {
         outcome.complaint =
             fmt::format("expected a violation of {}, but that property held", *expected);
     }
@@ -95,6 +139,10 @@ Outcome play(const Scenario& scenario, const WorldSpec& world, const RunOptions&
 
 bool Outcome::violated(std::string_view property) const {
     return std::ranges::find(violations, property, &Violation::property) != violations.end();
+}
+
+bool Outcome::only_lapsed(std::string_view property) const {
+    return !violated(property) && find_by(lapses, &Violation::property, property) != nullptr;
 }
 
 Switches switched_off_in(const Scenario& scenario) {
@@ -111,9 +159,16 @@ Outcome run(const Scenario& scenario, const RunOptions& options) {
     const std::optional<WorldSpec> crowded =
         scenario.crowds.empty() ? std::nullopt : std::optional(populated_world(scenario));
     const WorldSpec& world = crowded ? *crowded : scenario.world;
+    if (options.purpose == Purpose::compare) {
+        return play_to_the_end(scenario, world, options.observer);
+    }
     Outcome outcome = play(scenario, world, options);
     if (!outcome.violations.empty() && options.purpose == Purpose::replay) {
         RecentFacts recent(outcome.violations, world.names);
+        play(scenario, world, {.observer = &recent});
+    }
+    if (!outcome.lapses.empty() && options.purpose == Purpose::replay) {
+        RecentFacts recent(outcome.lapses, world.names, RecentFacts::Until::its_time);
         play(scenario, world, {.observer = &recent});
     }
     return outcome;

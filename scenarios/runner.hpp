@@ -11,6 +11,7 @@
 #include <ghostsim/model/violation.hpp>
 #include <ghostsim/scenarios/crowds.hpp>
 #include <ghostsim/scenarios/felt.hpp>
+#include <ghostsim/scenarios/migrations.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 #include <ghostsim/scenarios/stats.hpp>
 
@@ -22,6 +23,9 @@ enum class Purpose : std::uint8_t {
     /// For fuzzing and shrinking: such a step is skipped, and the outcome has no recent facts and
     /// no entities.
     search,
+    /// Such a step is skipped, no violation ends the run, and `assert` and `expect` are ignored.
+    /// The outcome has no recent facts.
+    compare,
 };
 
 struct RunOptions {
@@ -32,6 +36,11 @@ struct RunOptions {
     FactSink* observer = nullptr;
     /// The observer also sees the scenery, which pictures need. The outcome is the same.
     bool shows_scenery = false;
+};
+
+struct RefusedStep {
+    std::size_t index = 0;
+    std::string why;
 };
 
 struct Outcome {
@@ -50,15 +59,22 @@ struct Outcome {
     std::optional<std::string> complaint;
     /// Indexes of the steps that had no effect: skipped, or not reached.
     std::vector<std::size_t> unused_steps;
+    /// Only for Purpose::compare: the steps that could not apply.
+    std::vector<RefusedStep> refused_steps;
+    /// Only for Purpose::compare: why the model could not go on after a violation or a lapse.
+    std::optional<std::string> breakdown;
     /// When set-up ended and the first step began.
     Time start{};
     /// By EntityId, at the end of the run.
     std::vector<EntityView> entities;
     Stats stats;
-    /// Empty for Purpose::search.
+    /// Both are empty for Purpose::search.
+    Migrations migrations;
     Felt felt;
 
     [[nodiscard]] bool violated(std::string_view property) const;
+    /// Whether only what is not promised of that property failed.
+    [[nodiscard]] bool only_lapsed(std::string_view property) const;
 };
 
 /// Its mutants, and in the stock profile every repair.

@@ -83,7 +83,7 @@ struct ExpectedCount {
     Bounds bounds;
 };
 struct ExpectedMetric {
-    /// One of all_metrics() or of metrics_of(Felt).
+    /// One of metric_catalogue().
     std::string name;
     Bounds bounds;
 };

@@ -23,6 +23,8 @@ struct Overrides {
     std::vector<std::string> settings;
     /// The kinds of fault that generated runs may have. None is all.
     std::vector<std::string> faults;
+    /// More settings, which come from `--vary`.
+    std::vector<std::string> varied;
 };
 
 /// Throws InputError with the file, the place and the cause.
@@ -31,6 +33,28 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
 /// `source` stands for the file in messages.
 Scenario parse_scenario(std::string_view text, std::string_view source,
                         const Overrides& overrides = {});
+
+/// What a scenario names that its protocol lacks.
+struct Omissions {
+    struct Part {
+        /// Among the steps, or among Overrides::mutants.
+        std::size_t index = 0;
+        /// As it was written.
+        std::string text;
+        /// The reader's error.
+        std::string why;
+    };
+
+    std::vector<Part> steps;
+    std::vector<Part> mutants;
+    /// Keys of `config`.
+    std::vector<std::string> options;
+};
+
+/// For one of several protocols that share a file. Each `assert`, and each step that cannot be
+/// read, becomes an assert of nothing, so that the other steps keep their places.
+Scenario parse_shared_scenario(std::string_view text, std::string_view source,
+                               const Overrides& overrides, Omissions& omissions);
 
 /// A file that loads to a scenario with the same run, laid out for people: one step per line.
 std::string format_scenario(const Scenario& scenario);

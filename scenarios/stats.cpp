@@ -10,6 +10,7 @@ constexpr auto metrics = std::to_array<MetricInfo>({
     {"messages", &Stats::messages, "Work messages handled"},
     {"housekeeping", &Stats::housekeeping, "Housekeeping messages handled"},
     {"packets", &Stats::packets, "Packets sent, acks and resends included"},
+    {"bytes", &Stats::bytes, "The size of those packets, headers included"},
     {"packets_dropped", &Stats::packets_dropped, "Packets that the network lost"},
     {"packets_duplicated", &Stats::packets_duplicated, "Packets that the network doubled"},
     {"packets_reordered", &Stats::packets_reordered, "Packets that the network let lag"},

@@ -12,6 +12,7 @@ struct Stats {
     std::uint64_t messages = 0;
     std::uint64_t housekeeping = 0;
     std::uint64_t packets = 0;
+    std::uint64_t bytes = 0;
     std::uint64_t packets_dropped = 0;
     std::uint64_t packets_duplicated = 0;
     std::uint64_t packets_reordered = 0;

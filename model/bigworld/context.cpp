@@ -1,12 +1,20 @@
 #include <algorithm>
 
 #include <ghostsim/model/bigworld/context.hpp>
+#include <ghostsim/model/bigworld/settings.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
 
 sim::TimerId id_of(Timer timer) {
     return {.kind = static_cast<std::uint32_t>(timer)};
+}
+
+/// A datagram is never cut into packets, so nothing has measured it yet.
+std::uint32_t size_on_wire(const Packet& packet) {
+    const std::size_t body =
+        packet.is_datagram && packet.messages ? packet.messages->front().wire_size() : packet.size;
+    return static_cast<std::uint32_t>(body + packet_header_size);
 }
 
 Fact fact_about(Event event, const Message& message, NodeId peer) {
@@ -92,7 +100,7 @@ void Context::transmit(NodeId to, Packet packet, Effort effort) const {
     const bool is_idle =
         packet.carried != 0 && (packet.carried & ~heartbeats) == 0 && !packet.number;
     const sim::Envelope envelope{static_cast<std::uint32_t>(packet.channel), packet.carried, effort,
-                                 is_idle};
+                                 is_idle, size_on_wire(packet)};
     if (!kernel_->send(to, envelope, packet)) {
         report_packet(Event::packet_drop, packet, to);
     }

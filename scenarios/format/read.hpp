@@ -28,7 +28,8 @@ void check_types(const Json& root);
 /// A member's key.
 const std::string& name_of(const Json& member);
 
-Config read_config(const Json& json, const Protocol& protocol);
+/// With `foreign`, the options of other protocols are checked and listed there, and are no error.
+Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign);
 void read_network(const Json& json, Scenario& scenario);
 
 /// What reading the steps needs, and gathers along the way.
@@ -42,6 +43,10 @@ struct StepContext {
 };
 
 std::vector<Step> read_steps(const Json& json, const Protocol& protocol, WorldSpec& world);
+
+/// See parse_shared_scenario.
+std::vector<Step> read_shared_steps(const Json& json, const Protocol& protocol, WorldSpec& world,
+                                    std::vector<Omissions::Part>& unread);
 
 /// The only member of a step, whose key is one of all_steps().
 const Json& read_step_member(const Json& json);

@@ -1,14 +1,12 @@
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <utility>
 
-#include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
 #include <ghostsim/scenarios/format/references.hpp>
-#include <ghostsim/scenarios/stats.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
 
 namespace ghostsim::scenarios::format {
 namespace {
@@ -182,10 +180,7 @@ step::Assert read_assert(const Json& json, StepContext& context) {
         }
     }
     for (const Json* metric : json.members_of("metric")) {
-        const std::vector<FeltMetric> felt = metrics_of({});
-        std::vector<std::string_view> known = names_of(all_metrics(), &MetricInfo::name);
-        std::ranges::transform(felt, std::back_inserter(known), &FeltMetric::name);
-        read_key_choice(*metric, "metric", known);
+        read_key_choice(*metric, "metric", names_of(metric_catalogue(), &Metric::name));
         allow_keys(*metric, {"min", "max"});
         const step::Bounds bounds = read_bounds(*metric);
         checks.metrics.push_back({.name = metric->key, .bounds = bounds});

@@ -17,15 +17,30 @@ namespace ghostsim::scenarios {
 namespace format {
 namespace {
 
-void apply(const Overrides& overrides, Document& document) {
-    for (const std::string& setting : overrides.settings) {
+struct Reading {
+    /// The protocol that the file names, which a flag may overrule.
+    const Protocol* own_protocol = nullptr;
+    bool takes_foreign_options = false;
+    /// Only for a file that several protocols share.
+    Omissions* omissions = nullptr;
+};
+
+void apply_settings(const std::vector<std::string>& settings, std::string_view flag,
+                    Document& document) {
+    for (const std::string& setting : settings) {
         const std::size_t equals = setting.find('=');
         if (equals == std::string::npos) {
             throw InputError(
-                fmt::format("--set {}: expected PATH=VALUE, such as network.drop=0.1", setting));
+                fmt::format("{} {}: expected PATH=VALUE, such as network.drop=0.1", flag, setting));
         }
-        document.set(setting.substr(0, equals), setting.substr(equals + 1), "--set " + setting);
+        document.set(setting.substr(0, equals), setting.substr(equals + 1),
+                     fmt::format("{} {}", flag, setting));
     }
+}
+
+void apply(const Overrides& overrides, Document& document) {
+    apply_settings(overrides.settings, "--set", document);
+    apply_settings(overrides.varied, "--vary", document);
     if (overrides.seed) {
         document.set("seed", std::to_string(*overrides.seed), "--seed");
     }
@@ -89,7 +104,29 @@ std::string read_note(const Json& root, std::string_view key) {
     return note == nullptr ? "" : note->text();
 }
 
-Scenario read_scenario(const Json& root) {
+/// Null if it names none that we know.
+const Protocol* protocol_in(const Json& root) {
+    const Json* named = root.is(Json::Kind::object) ? root.find("protocol") : nullptr;
+    for (const Protocol* protocol : all_protocols()) {
+        if (named == nullptr || named->is_text(protocol->name)) {
+            return protocol;
+        }
+    }
+    return nullptr;
+}
+
+/// Those in the file belong to the file's own protocol.
+Switches read_mutants(const Json& json, const Protocol& protocol, const Protocol* own_protocol) {
+    const Protocol& owner =
+        own_protocol != nullptr && json.origin->rank == 0 ? *own_protocol : protocol;
+    Switches mutants;
+    for (const Json* mutant : json.one_or_many()) {
+        mutants.set(read_mutant(*mutant, owner));
+    }
+    return &owner == &protocol ? mutants : Switches();
+}
+
+Scenario read_scenario(const Json& root, const Reading& reading) {
     check_version(root);
     allow_keys(
         root, {"format", "name",     "description", "$schema",   "protocol", "profile", "mutants",
@@ -105,29 +142,55 @@ Scenario read_scenario(const Json& root) {
         scenario.profile = id_at<Profile>(read_choice(*profile, "profile", profile_names));
     }
     if (const Json* mutants = root.find("mutants")) {
-        for (const Json* mutant : mutants->one_or_many()) {
-            scenario.mutants.set(read_mutant(*mutant, protocol));
-        }
+        scenario.mutants = read_mutants(*mutants, protocol, reading.own_protocol);
     }
     if (const Json* seed = root.find("seed")) {
         scenario.seed = read_unsigned(*seed);
     }
     scenario.world = read_world(root, protocol);
     if (const Json* config = root.find("config")) {
-        scenario.world.config = read_config(*config, protocol);
+        std::vector<std::string> ignored;
+        auto* foreign = reading.omissions != nullptr ? &reading.omissions->options : &ignored;
+        scenario.world.config =
+            read_config(*config, protocol, reading.takes_foreign_options ? foreign : nullptr);
     }
     if (const Json* network = root.find("network")) {
         read_network(*network, scenario);
     }
     scenario.crowds = read_crowds(root, scenario.world);
     if (const Json* steps = root.find("steps")) {
-        scenario.steps = read_steps(*steps, protocol, scenario.world);
+        scenario.steps =
+            reading.omissions != nullptr
+                ? read_shared_steps(*steps, protocol, scenario.world, reading.omissions->steps)
+                : read_steps(*steps, protocol, scenario.world);
     }
     if (const Json* expect = root.find("expect")) {
         scenario.expected_violation = read_expected_violation(*expect);
     }
     if (const Json* scope = root.find("explore")) {
         scenario.explore = read_explore_scope(*scope, scenario.world);
+    }
+    return scenario;
+}
+
+Scenario read_text_as_scenario(std::string_view text, std::string_view source,
+                               const Overrides& overrides, Omissions* omissions) {
+    Document document(text, source, "a scenario");
+    const Reading reading{protocol_in(document.root()),
+                          overrides.protocol.has_value() || omissions != nullptr, omissions};
+    apply(overrides, document);
+    Scenario scenario = read_scenario(document.root(), reading);
+    for (std::size_t index = 0; index < overrides.mutants.size(); ++index) {
+        const std::string& mutant = overrides.mutants[index];
+        try {
+            scenario.mutants.set(
+                read_mutant(document.loose_text(mutant, "--mutant " + mutant), *scenario.protocol));
+        } catch (const InputError& error) {
+            if (omissions == nullptr) {
+                throw;
+            }
+            omissions->mutants.push_back({index, mutant, error.what()});
+        }
     }
     return scenario;
 }
@@ -141,14 +204,12 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
 
 Scenario parse_scenario(std::string_view text, std::string_view source,
                         const Overrides& overrides) {
-    format::Document document(text, source, "a scenario");
-    format::apply(overrides, document);
-    Scenario scenario = format::read_scenario(document.root());
-    for (const std::string& mutant : overrides.mutants) {
-        const format::Json& name = document.loose_text(mutant, "--mutant " + mutant);
-        scenario.mutants.set(format::read_mutant(name, *scenario.protocol));
-    }
-    return scenario;
+    return format::read_text_as_scenario(text, source, overrides, nullptr);
+}
+
+Scenario parse_shared_scenario(std::string_view text, std::string_view source,
+                               const Overrides& overrides, Omissions& omissions) {
+    return format::read_text_as_scenario(text, source, overrides, &omissions);
 }
 
 }  // namespace ghostsim::scenarios

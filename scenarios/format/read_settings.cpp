@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
@@ -9,26 +9,45 @@
 #include <ghostsim/scenarios/format/read.hpp>
 #include <ghostsim/scenarios/format/references.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
+#include <ghostsim/scenarios/protocols.hpp>
 
 namespace ghostsim::scenarios::format {
 namespace {
 
-const OptionInfo& option_of(const Json& member, const Protocol& protocol) {
-    std::vector<std::string_view> spellings;
-    for (const OptionInfo& option : protocol.options) {
-        if (member.key == option.name || member.key == shortest_name(option)) {
-            return option;
+const OptionInfo* find_option(const Json& member, const Protocol& protocol) {
+    const auto found = std::ranges::find_if(protocol.options, [&](const OptionInfo& option) {
+        return member.key == option.name || member.key == shortest_name(option);
+    });
+    return found == protocol.options.end() ? nullptr : &*found;
+}
+
+std::vector<const Protocol*> owners_of(const Json& member) {
+    std::vector<const Protocol*> owners;
+    for (const Protocol* protocol : all_protocols()) {
+        if (find_option(member, *protocol) != nullptr) {
+            owners.push_back(protocol);
         }
-        const bool has_section = member.key.find('/') != std::string::npos;
-        spellings.push_back(has_section ? option.name : shortest_name(option));
     }
+    return owners;
+}
+
+[[noreturn]] void fail_option(const Json& member, const Protocol& protocol) {
     for (const OptionInfo& option : protocol.options) {
         if (option.name.ends_with("/" + member.key)) {
             member.fail(fmt::format("the engine has several options of this name; did you mean {}?",
                                     in_quotes(option.name)));
         }
     }
-    fail_unknown(member, "option", member.key, spellings);
+    if (const auto owners = owners_of(member); !owners.empty()) {
+        member.fail(fmt::format("{} is an option of {}, not of {}", excerpt(member.key),
+                                fmt::join(names_of(owners, &Protocol::name), " and "),
+                                protocol.name));
+    }
+    const bool has_section = member.key.find('/') != std::string::npos;
+    fail_unknown(member, "option", member.key,
+                 names_of(protocol.options, [&](const OptionInfo& option) {
+                     return has_section ? option.name : shortest_name(option);
+                 }));
 }
 
 std::int64_t read_option(const Json& json, const OptionInfo& option) {
@@ -45,6 +64,22 @@ std::int64_t read_option(const Json& json, const OptionInfo& option) {
             break;
     }
     return read_signed(json, option.least, option.most);
+}
+
+/// Whether another protocol has that option. Fails unless one that has it takes the value.
+bool is_foreign_option(const Json& member) {
+    const std::vector<const Protocol*> owners = owners_of(member);
+    for (const Protocol* owner : owners) {
+        try {
+            read_option(member, *find_option(member, *owner));
+            return true;
+        } catch (const InputError&) {
+            if (owner == owners.back()) {
+                throw;
+            }
+        }
+    }
+    return false;
 }
 
 void read_latency(const Json& json, sim::LinkQuality& quality) {
@@ -93,10 +128,18 @@ sim::LinkOverride read_override(const Json& json, const Scenario& scenario) {
 
 }  // namespace
 
-Config read_config(const Json& json, const Protocol& protocol) {
+Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign) {
     std::map<const OptionInfo*, const Json*> given;
     for (const Json* member : json.members()) {
-        const Json*& winner = given[&option_of(*member, protocol)];
+        const OptionInfo* option = find_option(*member, protocol);
+        if (option == nullptr) {
+            if (foreign == nullptr || !is_foreign_option(*member)) {
+                fail_option(*member, protocol);
+            }
+            foreign->push_back(member->key);
+            continue;
+        }
+        const Json*& winner = given[option];
         if (winner != nullptr && winner->origin == member->origin) {
             member->fail("the same option is also given as " + in_quotes(winner->key));
         }

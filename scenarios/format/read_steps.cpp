@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>
@@ -213,6 +214,38 @@ std::vector<Step> read_steps(const Json& json, const Protocol& protocol, WorldSp
         steps.push_back(read_step(*item, context));
     }
     check_pattern_names(context);
+    return steps;
+}
+
+std::vector<Step> read_shared_steps(const Json& json, const Protocol& protocol, WorldSpec& world,
+                                    std::vector<Omissions::Part>& unread) {
+    StepContext context{.protocol = &protocol, .world = &world};
+    const auto items = json.items();
+    std::vector<Step> steps(items.size(), Step{step::Assert{}});
+    std::vector<std::vector<const Json*>> names_to_check(items.size());
+    const auto attempt = [&](std::size_t index, const auto& read) {
+        try {
+            read();
+        } catch (const InputError& error) {
+            steps[index] = {step::Assert{}};
+            unread.push_back({index, items[index]->compact(), error.what()});
+        }
+        context.names_to_check.clear();
+    };
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (read_step_member(*items[index]).key != "assert") {
+            attempt(index, [&] {
+                steps[index] = read_step(*items[index], context);
+                names_to_check[index] = context.names_to_check;
+            });
+        }
+    }
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        context.names_to_check = names_to_check[index];
+        if (!context.names_to_check.empty()) {
+            attempt(index, [&] { check_pattern_names(context); });
+        }
+    }
     return steps;
 }
 

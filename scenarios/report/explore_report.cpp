@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/report/explore_report.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/reproducer.hpp>
@@ -47,9 +46,8 @@ std::string conclusion_of(const ExploreReport& report) {
             counted(result.untaken_steps.size(), "step"), result.untaken_steps.front());
     }
     if (result.end == End::exhausted) {
-        std::string text =
-            fmt::format("all {} properties hold in every interleaving with up to {}",
-                        properties::all_properties.size(), further(report.options.actions));
+        std::string text = fmt::format("all {} properties hold in every interleaving with up to {}",
+                                       result.property_count, further(report.options.actions));
         if (result.has_met_timeout_bound) {
             text += " and " + counted(report.options.timeouts, "timeout");
         }

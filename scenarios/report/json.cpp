@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <ghostsim/scenarios/cause.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/scenarios/report/json.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -134,15 +135,19 @@ std::string replay_json(const Replay& replay) {
     Json result{{"scenario", replay.file()},
                 {"verdict", name_of(outcome.passed ? Verdict::pass : Verdict::fail)},
                 {"digest", format_digest(outcome.digest)},
-                {"violations", Json::array()}};
+                {"violations", Json::array()},
+                {"unpromised", Json::array()}};
     for (const Violation& violation : outcome.violations) {
         result["violations"].push_back(violation_json(violation, replay.world().names));
+    }
+    for (const Violation& lapse : outcome.lapses) {
+        result["unpromised"].push_back(violation_json(lapse, replay.world().names));
     }
     if (outcome.complaint) {
         result["error"] = *outcome.complaint;
     }
-    result["stats"] = stats_json(outcome.stats);
-    for (const scenarios::FeltMetric& metric : metrics_of(outcome.felt)) {
+    for (const scenarios::Metric& metric :
+         metrics_of(outcome.stats, outcome.migrations, outcome.felt)) {
         result["stats"][metric.name] = metric.value;
     }
     result["entities"] = entities_json(outcome.entities, replay.world());

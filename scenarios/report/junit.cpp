@@ -6,8 +6,8 @@
 #include <fmt/ranges.h>
 #include <pugixml.hpp>
 
-#include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/cause.hpp>
+#include <ghostsim/scenarios/promises.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -100,9 +100,9 @@ std::vector<TestCase> test_cases_of(const CampaignReport& report) {
                                                 report.reproducers.at(index).scenario)});
     }
     const bool is_inconclusive = report.verdict() == Verdict::inconclusive;
-    for (const properties::PropertyInfo& property : properties::all_properties) {
-        if (std::ranges::find(cases, property.name, &TestCase::type) == cases.end()) {
-            cases.push_back({.name = std::string(property.name),
+    for (const std::string_view property : scenarios::promised_properties(*result.protocol)) {
+        if (std::ranges::find(cases, property, &TestCase::type) == cases.end()) {
+            cases.push_back({.name = std::string(property),
                              .group = group,
                              .status = is_inconclusive ? Status::skipped : Status::passed,
                              .message = is_inconclusive ? "The campaign was cut short" : ""});

@@ -8,14 +8,14 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/properties/property_names.hpp>
-#include <ghostsim/scenarios/felt.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
+#include <ghostsim/scenarios/promises.hpp>
 #include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/listing.hpp>
 #include <ghostsim/scenarios/report/scenario_search.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
-#include <ghostsim/scenarios/stats.hpp>
 
 namespace ghostsim::report {
 namespace {
@@ -49,6 +49,16 @@ Rows protocol_rows(const Subject& /*subject*/) {
 Rows property_rows(const Subject& /*subject*/) {
     return rows_of(properties::all_properties, [](const properties::PropertyInfo& property) {
         return Json{{"name", property.name}, {"holds_when", property.holds_when}};
+    });
+}
+
+Rows promise_rows(const Subject& subject) {
+    return rows_of(properties::all_properties, [&](const properties::PropertyInfo& property) {
+        const scenarios::Promise promise = scenarios::promise_of(*subject.protocol, property.name);
+        return Json{{"name", property.name},
+                    {"promise", name_of(promise.kind)},
+                    {"under_a_crash", promise.is_made() && subject.protocol->survives_crashes},
+                    {"why_not", promise.why}};
     });
 }
 
@@ -118,12 +128,9 @@ Rows scenario_rows(const Subject& subject) {
 }
 
 Rows metric_rows(const Subject& /*subject*/) {
-    const auto to_row = [](const auto& metric) {
+    return rows_of(scenarios::metric_catalogue(), [](const scenarios::Metric& metric) {
         return Json{{"name", metric.name}, {"summary", metric.summary}};
-    };
-    Rows rows = rows_of(scenarios::all_metrics(), to_row);
-    std::ranges::transform(scenarios::metrics_of({}), std::back_inserter(rows), to_row);
-    return rows;
+    });
 }
 
 Rows event_rows(const Subject& /*subject*/) {
@@ -149,6 +156,7 @@ struct Topic {
 constexpr auto topics = std::to_array<Topic>({
     {"protocols", protocol_rows},
     {"properties", property_rows},
+    {"promises", promise_rows},
     {"mutants", mutant_rows},
     {"probes", probe_rows},
     {"options", option_rows},

@@ -12,7 +12,7 @@ namespace ghostsim::report {
 enum class ListFormat : std::uint8_t { table, json };
 
 struct ListOptions {
-    /// Whose mutants, probes and options to list. By default the first protocol's.
+    /// Whose promises, mutants, probes and options to list. By default the first protocol's.
     std::optional<std::string> protocol;
     /// The repository, which holds the bundled scenarios.
     std::filesystem::path source_folder;

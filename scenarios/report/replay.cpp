@@ -77,6 +77,19 @@ Milestones milestones_since(Time start, std::deque<Fact> latest) {
     return {.facts = std::move(latest), .omits_earlier = omits_earlier};
 }
 
+/// A lapse that the scenario expects is what it is about, so that comes first.
+std::vector<Violation> violations_to_draw(const scenarios::Scenario& scenario,
+                                          const scenarios::Outcome& outcome) {
+    std::vector<Violation> drawn;
+    if (const auto& expected = scenario.expected_violation;
+        expected && outcome.only_lapsed(*expected)) {
+        drawn = outcome.lapses;
+        std::erase_if(drawn, [&](const Violation& lapse) { return lapse.property != *expected; });
+    }
+    drawn.insert(drawn.end(), outcome.violations.begin(), outcome.violations.end());
+    return drawn;
+}
+
 }  // namespace
 
 Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& overrides, Keep keep)
@@ -95,7 +108,7 @@ Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& ov
     trace_.start = outcome_.start;
     trace_.facts = std::move(recorder.all);
     trace_.text = recorder.text;
-    trace_.violations = outcome_.violations;
+    trace_.violations = violations_to_draw(scenario_, outcome_);
 }
 
 }  // namespace ghostsim::report

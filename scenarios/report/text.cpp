@@ -1,15 +1,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/cause.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
+#include <ghostsim/scenarios/promises.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/traces/sentence.hpp>
@@ -127,6 +129,53 @@ std::string traffic_text(const scenarios::Stats& stats) {
            deaths_text(stats);
 }
 
+/// Nothing if there was no attempt and no alert.
+std::string migrations_text(const scenarios::Migrations& moves) {
+    std::string text;
+    if (moves.attempts > 0) {
+        text = line("Attempts: {}; {} failed", fmt::group_digits(moves.attempts),
+                    fmt::group_digits(moves.failures));
+    }
+    if (moves.freeze_ms.count() > 0) {
+        text.pop_back();
+        text += line("; frozen for a median of {} ms, at most {}",
+                     fmt::group_digits(moves.freeze_ms.percentile(50)),
+                     fmt::group_digits(moves.freeze_ms.percentile(100)));
+    }
+    for (const scenarios::Metric& alert : alerts_of(moves)) {
+        if (alert.value > 0) {
+            text += line("Alert:    {} is {}. {}", alert.name, alert.value, alert.summary);
+        }
+    }
+    return text;
+}
+
+/// The first of each property.
+std::string lapses_text(const Replay& replay) {
+    const scenarios::Scenario& scenario = replay.scenario();
+    const std::vector<Violation>& lapses = replay.outcome().lapses;
+    std::set<std::string_view> shown;
+    std::string text;
+    for (const Violation& lapse : lapses) {
+        if (!shown.insert(lapse.property).second) {
+            continue;
+        }
+        const bool is_expected = lapse.property == scenario.expected_violation;
+        text += line("{} of {}: {}", is_expected ? "Expected lapse" : "Lapse", lapse.property,
+                     lapse.message) +
+                line("  Not promised by {}: {}", scenario.protocol->name,
+                     scenarios::excuse_for(lapse, *scenario.protocol));
+        for (std::size_t index = 0; is_expected && index < lapse.recent_facts.size(); ++index) {
+            text += line("    {}", lapse.recent_facts[index]);
+        }
+    }
+    if (shown.size() < lapses.size()) {
+        text += line("... and {}; --json has them all",
+                     counted(lapses.size() - shown.size(), "more lapse"));
+    }
+    return text;
+}
+
 /// Nothing in a world without clients.
 std::string felt_text(const scenarios::Felt& felt) {
     if (felt.client_bytes.count() == 0) {
@@ -157,6 +206,11 @@ std::string verdict_text(const Replay& replay) {
     if (!replay.outcome().passed) {
         return line("FAIL: {}", replay.file());
     }
+    const Protocol& protocol = *replay.scenario().protocol;
+    if (expected && replay.outcome().only_lapsed(*expected)) {
+        return line("PASS: {} lapses, as the scenario expects; {} does not promise it", *expected,
+                    protocol.name);
+    }
     if (expected) {
         return line("PASS: {} is violated, as the scenario expects", *expected);
     }
@@ -165,10 +219,10 @@ std::string verdict_text(const Replay& replay) {
             "PASS: no property is violated, but the server is down, so nothing was checked at "
             "rest");
     }
-    std::vector<std::string_view> names(properties::all_properties.size());
-    std::ranges::transform(properties::all_properties, names.begin(),
-                           &properties::PropertyInfo::name);
-    return line("PASS: all {} properties hold", names.size()) + wrapped_list(names);
+    const std::vector<std::string_view> names = scenarios::promised_properties(protocol);
+    return line("PASS: all {} properties hold{}", names.size(),
+                replay.outcome().lapses.empty() ? "" : ", as far as they are promised") +
+           wrapped_list(names);
 }
 
 std::string per_second(std::uint64_t count, std::chrono::duration<double> elapsed) {
@@ -236,9 +290,9 @@ std::string verdict_text(const CampaignReport& report) {
         return line("INCONCLUSIVE: stopped after {}, with no {}violation so far{}", runs,
                     known.empty() ? "" : "new ", known);
     }
-    return known.empty()
-               ? line("PASS: all {} properties hold in {}", properties::all_properties.size(), runs)
-               : line("PASS: nothing new in {}{}", runs, known);
+    return known.empty() ? line("PASS: all {} properties hold in {}",
+                                scenarios::promised_properties(*result.protocol).size(), runs)
+                         : line("PASS: nothing new in {}{}", runs, known);
 }
 
 }  // namespace
@@ -272,9 +326,10 @@ std::string findings_text(const Replay& replay) {
 }
 
 std::string account_text(const Replay& replay) {
-    const std::string findings = findings_text(replay);
+    const std::string findings = lapses_text(replay) + findings_text(replay);
     return heading(replay) + milestones_text(replay) + ending_text(replay) + '\n' +
-           traffic_text(replay.outcome().stats) + felt_text(replay.outcome().felt) +
+           traffic_text(replay.outcome().stats) + migrations_text(replay.outcome().migrations) +
+           felt_text(replay.outcome().felt) +
            line("Digest:   {}", format_digest(replay.outcome().digest)) + '\n' +
            (findings.empty() ? "" : findings + '\n') + verdict_text(replay);
 }
@@ -283,6 +338,9 @@ std::string brief_text(const Replay& replay) {
     const auto& expected = replay.scenario().expected_violation;
     if (!replay.outcome().passed) {
         return line("FAIL  {}", replay.file()) + findings_text(replay);
+    }
+    if (expected && replay.outcome().only_lapsed(*expected)) {
+        return line("pass  {} ({} lapses, as expected)", replay.file(), *expected);
     }
     return expected ? line("pass  {} (violates {}, as expected)", replay.file(), *expected)
                     : line("pass  {}", replay.file());

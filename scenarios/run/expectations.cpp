@@ -120,16 +120,6 @@ Complaint compare(const step::Bounds& bounds, std::uint64_t actual, std::string_
     return std::nullopt;
 }
 
-Complaint compare(const step::ExpectedMetric& expected, const Stats& stats, const Felt& felt) {
-    const auto metric = std::ranges::find(all_metrics(), expected.name, &MetricInfo::name);
-    if (metric != all_metrics().end()) {
-        return compare(expected.bounds, stats.*metric->value, expected.name);
-    }
-    const std::vector<FeltMetric> metrics = metrics_of(felt);
-    return compare(expected.bounds, find_by(metrics, &FeltMetric::name, expected.name)->value,
-                   expected.name);
-}
-
 }  // namespace
 
 Expectations::Expectations(const std::vector<Step>& steps, const WorldSpec& world)
@@ -164,7 +154,7 @@ void Expectations::on(const Fact& fact) {
 }
 
 Complaint Expectations::judge(std::size_t step_index, const std::vector<EntityView>& entities,
-                              const Stats& stats, const Felt& felt) {
+                              const std::vector<Metric>& metrics) {
     const Watch watch = std::move(watches_.extract(step_index).mapped());
     const step::Assert& expected = *watch.expected;
     for (const step::ExpectedEntity& entity : expected.entities) {
@@ -188,7 +178,8 @@ Complaint Expectations::judge(std::size_t step_index, const std::vector<EntityVi
         }
     }
     for (const step::ExpectedMetric& metric : expected.metrics) {
-        if (Complaint complaint = compare(metric, stats, felt)) {
+        const std::uint64_t actual = find_by(metrics, &Metric::name, metric.name)->value;
+        if (Complaint complaint = compare(metric.bounds, actual, metric.name)) {
             return complaint;
         }
     }

@@ -7,9 +7,8 @@
 #include <vector>
 
 #include <ghostsim/model/entity_view.hpp>
-#include <ghostsim/scenarios/felt.hpp>
+#include <ghostsim/scenarios/distribution.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
-#include <ghostsim/scenarios/stats.hpp>
 
 namespace ghostsim::scenarios {
 
@@ -23,8 +22,8 @@ public:
 
     /// Why the assert at this index does not hold, if it does not. Each is judged once.
     std::optional<std::string> judge(std::size_t step_index,
-                                     const std::vector<EntityView>& entities, const Stats& stats,
-                                     const Felt& felt);
+                                     const std::vector<EntityView>& entities,
+                                     const std::vector<Metric>& metrics);
 
 private:
     struct Watch {

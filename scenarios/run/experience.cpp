@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -9,13 +8,6 @@
 #include <ghostsim/scenarios/run/experience.hpp>
 
 namespace ghostsim::scenarios {
-namespace {
-
-std::uint64_t in_ms(Duration duration) {
-    return std::chrono::round<std::chrono::milliseconds>(duration).count();
-}
-
-}  // namespace
 
 Experience::Experience(const WorldSpec& world) : ranges_(world), owners_(world.entities.size()) {
     for (std::size_t index = 0; index < world.entities.size(); ++index) {

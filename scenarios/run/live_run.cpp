@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <ghostsim/model/overloaded.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/sim/simulation.hpp>
@@ -82,6 +83,11 @@ LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const propert
     cluster_->report_to(*this);
 }
 
+void LiveRun::outlast_violations() {
+    outlasts_violations_ = true;
+    judge_.keep_every_violation();
+}
+
 void LiveRun::show_scenery() {
     cluster_->report_scenery();
     link_watch_.emplace(world_->names, *observer_);
@@ -94,7 +100,7 @@ std::optional<std::string> LiveRun::set_up() {
     settle(rest_patience);
     cluster_->create_entities();
     const bool has_entities = !settle(rest_patience);
-    const EntityId unseated = is_sound() ? cluster_->start_players() : no_entity;
+    const EntityId unseated = goes_on() ? cluster_->start_players() : no_entity;
     if (!has_entities || settle(2 * rest_patience)) {
         conclude(Event::rest, simulation_->now());
     }
@@ -106,6 +112,7 @@ std::optional<std::string> LiveRun::set_up() {
     watch_for_until(0);
     if (experience_) {
         experience_->begin(simulation_->now(), cluster_->inspect());
+        migration_log_.emplace(simulation_->now());
     }
     if (unseated == no_entity) {
         return std::nullopt;
@@ -119,37 +126,34 @@ Refusal LiveRun::take_step(std::size_t index) {
     watch_for_until(index + 1);
     sim::Simulation& network = *simulation_;
     Refusal refusal;
-    std::visit(
-        Overloaded{
-            [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
-            [&](const step::Until&) { refusal = await(index); },
-            [&](const step::Settle&) { refusal = settle_as_step(); },
-            [&](const Action& action) { refusal = cluster_->apply(action); },
-            [&](const step::Hold& hold) { network.hold(hold.links); },
-            [&](const step::Release& release) { network.release(release.links); },
-            [&](const step::Deliver& deliver) {
-                if (deliver.channel) {
-                    network.deliver_on(static_cast<std::uint32_t>(*deliver.channel), deliver.links,
-                                       deliver.count);
-                } else {
-                    network.deliver(deliver.links, deliver.count);
-                }
-            },
-            [&](const step::Flush& flush) { network.flush(flush.node); },
-            [&](const sim::PacketFault& fault) { network.add_fault(fault); },
-            [&](const sim::Partition& partition) { network.add_partition(partition); },
-            [&](const step::Heal&) { network.heal(); },
-            [&](const step::Fire& fire) {
-                refusal = network.fire(fire.node, fire.timer)
-                              ? Refusal()
-                              : "that timer is not armed on that node, or the node is paused";
-            },
-            [&](const step::Assert&) {
-                refusal =
-                    complain(expectations_.judge(index, cluster_->inspect(), stats(), felt()));
-            },
-        },
-        scenario_->steps[index].what);
+    std::visit(Overloaded{
+                   [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
+                   [&](const step::Until&) { refusal = await(index); },
+                   [&](const step::Settle&) { refusal = settle_as_step(); },
+                   [&](const Action& action) { refusal = cluster_->apply(action); },
+                   [&](const step::Hold& hold) { network.hold(hold.links); },
+                   [&](const step::Release& release) { network.release(release.links); },
+                   [&](const step::Deliver& deliver) {
+                       if (deliver.channel) {
+                           network.deliver_on(static_cast<std::uint32_t>(*deliver.channel),
+                                              deliver.links, deliver.count);
+                       } else {
+                           network.deliver(deliver.links, deliver.count);
+                       }
+                   },
+                   [&](const step::Flush& flush) { network.flush(flush.node); },
+                   [&](const sim::PacketFault& fault) { network.add_fault(fault); },
+                   [&](const sim::Partition& partition) { network.add_partition(partition); },
+                   [&](const step::Heal&) { network.heal(); },
+                   [&](const step::Fire& fire) {
+                       refusal =
+                           network.fire(fire.node, fire.timer)
+                               ? Refusal()
+                               : "that timer is not armed on that node, or the node is paused";
+                   },
+                   [&](const step::Assert& expected) { refusal = check_assert(index, expected); },
+               },
+               scenario_->steps[index].what);
     if (link_watch_) {
         link_watch_->follow(scenario_->steps[index], network.now());
     }
@@ -198,6 +202,7 @@ Stats LiveRun::stats() const {
     stats.housekeeping = simulation_->message_counts().housekeeping;
     const sim::NetworkCounts& packets = simulation_->packet_counts();
     stats.packets = packets.sent;
+    stats.bytes = packets.bytes;
     stats.packets_dropped = packets.dropped;
     stats.packets_duplicated = packets.duplicated;
     stats.packets_reordered = packets.reordered;
@@ -209,6 +214,15 @@ Stats LiveRun::stats() const {
 
 Felt LiveRun::felt() const {
     return experience_ ? experience_->felt(simulation_->now(), cluster_->inspect()) : Felt{};
+}
+
+Migrations LiveRun::final_migrations() const {
+    if (!migration_log_) {
+        return {};
+    }
+    MigrationLog log = *migration_log_;
+    log.close(simulation_->now());
+    return log.migrations();
 }
 
 std::uint64_t LiveRun::digest() const {
@@ -231,7 +245,10 @@ void LiveRun::on(const Fact& fact) {
     if (experience_) {
         experience_->on(fact);
     }
-    if (!is_sound()) {
+    if (migration_log_) {
+        migration_log_->on(fact);
+    }
+    if (!goes_on()) {
         failing_handler_ = fact.handler;
     }
     if (has_begun_) {
@@ -246,13 +263,13 @@ void LiveRun::on(const Fact& fact) {
 }
 
 void LiveRun::run_until(Time limit) {
-    while (is_sound() && simulation_->step(limit)) {
+    while (goes_on() && simulation_->step(limit)) {
     }
 }
 
 std::optional<PendingWork> LiveRun::settle(Time deadline) {
     LoopWatch loop_watch(simulation_->now());
-    for (Duration pause = first_rest_check; is_sound();
+    for (Duration pause = first_rest_check; goes_on();
          pause = std::min(2 * pause, rest_check_period_max)) {
         const std::optional<PendingWork> pending = cluster_->pending_work();
         if (!pending || simulation_->now() >= deadline) {
@@ -278,7 +295,7 @@ void LiveRun::conclude(Event rested, Time deadline) {
             .name = pending->what,
             .t = simulation_->now(),
             .node = pending->node});
-    } else if (is_sound()) {
+    } else if (goes_on()) {
         on({.event = rested, .t = simulation_->now()});
     }
 }
@@ -293,7 +310,7 @@ void LiveRun::watch_for_until(std::size_t index) {
 Refusal LiveRun::await(std::size_t index) {
     const Awaited& awaited = awaited_.at(index % 2);
     const Time deadline = simulation_->now() + until_patience;
-    while (is_sound() && !awaited.has_occurred) {
+    while (goes_on() && !awaited.has_occurred) {
         if (!simulation_->step(deadline)) {
             return "no such fact occurred within 60 s";
         }
@@ -307,6 +324,15 @@ Refusal LiveRun::settle_as_step() {
     cluster_->set_walking(Walking::everyone);
     return pending ? complain(fmt::format("the world does not come to rest: {}", pending->what))
                    : std::nullopt;
+}
+
+Refusal LiveRun::check_assert(std::size_t index, const step::Assert& expected) {
+    std::vector<Metric> figures;
+    if (!expected.metrics.empty()) {
+        figures = metrics_of(stats(), migration_log_ ? migration_log_->migrations() : Migrations{},
+                             felt());
+    }
+    return complain(expectations_.judge(index, cluster_->inspect(), figures));
 }
 
 Refusal LiveRun::complain(std::optional<std::string> complaint) {

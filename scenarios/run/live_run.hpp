@@ -11,6 +11,7 @@
 #include <ghostsim/scenarios/run/expectations.hpp>
 #include <ghostsim/scenarios/run/experience.hpp>
 #include <ghostsim/scenarios/run/link_watch.hpp>
+#include <ghostsim/scenarios/run/migration_log.hpp>
 #include <ghostsim/scenarios/run/tally.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
@@ -30,8 +31,12 @@ public:
     /// It may be null.
     void observe_with(FactSink* observer) { observer_ = observer; }
 
-    /// Call this before set-up. It costs a search for neighbours at each step of each entity.
-    void measure_felt() { experience_.emplace(*world_); }
+    /// Call this before set-up, to get `felt` and migrations. It costs a search for neighbours at
+    /// each step of each entity.
+    void measure() { experience_.emplace(*world_); }
+
+    /// Call this before set-up. No violation then ends the run.
+    void outlast_violations();
 
     /// Call this before set-up, and have an observer: nobody else sees the scenery.
     void show_scenery();
@@ -50,11 +55,14 @@ public:
 
     [[nodiscard]] const std::vector<Violation>& violations() const { return judge_.violations(); }
     [[nodiscard]] bool is_sound() const { return violations().empty(); }
+    [[nodiscard]] bool goes_on() const { return outlasts_violations_ || is_sound(); }
     [[nodiscard]] Cluster& cluster() const { return *cluster_; }
     [[nodiscard]] const properties::Judge& judge() const { return judge_; }
     [[nodiscard]] const Tally& tally() const { return tally_; }
     [[nodiscard]] Stats stats() const;
     [[nodiscard]] Felt felt() const;
+    /// As if the run were over.
+    [[nodiscard]] Migrations final_migrations() const;
     [[nodiscard]] std::uint64_t digest() const;
 
 private:
@@ -69,6 +77,7 @@ private:
 
     Refusal await(std::size_t index);
     Refusal settle_as_step();
+    Refusal check_assert(std::size_t index, const step::Assert& expected);
     Refusal complain(std::optional<std::string> complaint);
 
     const Scenario* scenario_;
@@ -78,10 +87,12 @@ private:
     properties::Judge judge_;
     Tally tally_;
     std::optional<Experience> experience_;
+    std::optional<MigrationLog> migration_log_;
     std::optional<LinkWatch> link_watch_;
     Expectations expectations_;
     FactSink* observer_ = nullptr;
     bool has_begun_ = false;
+    bool outlasts_violations_ = false;
 
     /// An `until` looks back to the start of the step before it, so two can be open at once.
     struct Awaited {

@@ -38,7 +38,8 @@ void RecentFacts::on(const Fact& fact) {
         const bool is_about = violation.entity != no_entity
                                   ? fact.entity == violation.entity || is_process_failure(fact)
                                   : violation.node == no_node || fact.node == violation.node;
-        if (!is_about || is_repetition(fact, hops_[index])) {
+        const bool is_past = until_ == Until::its_time && fact.t > violation.t;
+        if (!is_about || is_past || is_repetition(fact, hops_[index])) {
             continue;
         }
         std::vector<std::string>& recent = violation.recent_facts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -15,8 +16,12 @@ namespace ghostsim::scenarios {
 /// resends are left out, and a forwarded message shows once for each hop that it takes.
 class RecentFacts final : public FactSink {
 public:
-    RecentFacts(std::vector<Violation>& violations, const Names& names)
-        : violations_(&violations), names_(&names), hops_(violations.size()) {}
+    /// A run goes on after a lapse, whose facts must end at its own time.
+    enum class Until : std::uint8_t { end_of_run, its_time };
+
+    RecentFacts(std::vector<Violation>& violations, const Names& names,
+                Until until = Until::end_of_run)
+        : violations_(&violations), names_(&names), until_(until), hops_(violations.size()) {}
 
     void on(const Fact& fact) override;
 
@@ -32,6 +37,7 @@ private:
 
     std::vector<Violation>* violations_;
     const Names* names_;
+    Until until_;
     /// For each violation, the hops since anything else happened.
     std::vector<std::vector<Hop>> hops_;
 };

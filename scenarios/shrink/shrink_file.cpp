@@ -26,6 +26,11 @@ Scenario failing_part(Scenario scenario, const fs::path& file) {
         }
         return scenario;
     }
+    if (!outcome.complaint && !outcome.lapses.empty()) {
+        throw InputError(fmt::format(
+            "{}: {} lapses, which {} does not promise, and only a violation can be shrunk",
+            file.string(), outcome.lapses.front().property, scenario.protocol->name));
+    }
     if (!outcome.complaint) {
         throw InputError(fmt::format(
             "{}: the scenario does not fail, so there is nothing to shrink. If it fails with "

@@ -2,8 +2,7 @@
 #include <filesystem>
 #include <string>
 
-#include <ghostsim/scenarios/felt.hpp>
-#include <ghostsim/scenarios/stats.hpp>
+#include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/tests/support/catch.hpp>
 #include <ghostsim/tests/tools/scenarios.hpp>
 
@@ -103,8 +102,7 @@ TEST_CASE_METHOD(Scenarios, "run --json gives the final state and every metric")
     CHECK(result.at("entities").dump() ==
           R"({"hero":{"at":[210,90.5],"base_route":"B","ghosts":["A"],)"
           R"("properties":{"bag":["axe",2],"hp":100},"real":"B","space":"world"}})");
-    CHECK(result.at("stats").size() ==
-          scenarios::all_metrics().size() + scenarios::metrics_of({}).size());
+    CHECK(result.at("stats").size() == scenarios::metric_catalogue().size());
     CHECK(result.at("stats").at("offloads") == 1);
 }
 
@@ -204,8 +202,8 @@ TEST_CASE_METHOD(Scenarios, "a kept trace draws the same picture as its scenario
 }
 
 TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {
-    const std::string topic = GENERATE("protocols", "properties", "mutants", "probes", "options",
-                                       "steps", "scenarios", "metrics", "events");
+    const std::string topic = GENERATE("protocols", "properties", "promises", "mutants", "probes",
+                                       "options", "steps", "scenarios", "metrics", "events");
     const Json rows = json_of("ghostsim list " + topic);
     REQUIRE_FALSE(rows.empty());
     const std::string table = output_of("ghostsim list " + topic);

@@ -2,7 +2,8 @@
 #include <filesystem>
 #include <string>
 
-#include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/promises.hpp>
+#include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/tests/tools/scenarios.hpp>
 
 namespace ghostsim::tests {
@@ -90,7 +91,8 @@ TEST_CASE_METHOD(Scenarios, "Ctrl-C ends a campaign and keeps what it found") {
         CHECK(finished.status == 3);
         CHECK(result.at("verdict") == "inconclusive");
         CHECK(in_xml("r.xml", "count(//skipped)") ==
-              std::to_string(properties::all_properties.size()));
+              std::to_string(
+                  scenarios::promised_properties(*scenarios::all_protocols().front()).size()));
     } else {
         CHECK(finished.status == 1);
         const auto saved = result.at("failures").at(0).at("scenario").get<std::string>();

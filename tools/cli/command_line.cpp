@@ -211,13 +211,54 @@ CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
   ghostsim render mine.jsonl --from 8s --until 8.5s -o detail.svg)");
 }
 
+CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
+    constexpr std::uint64_t seeds_max = 1'000'000;
+    CLI::App& app =
+        command.is_sweep
+            ? *parent.add_subcommand("sweep", "Run one workload across the values of some settings")
+            : *parent.add_subcommand("compare", "Run one workload across protocols and profiles");
+    app.add_option("SCENARIO", command.file, "The workload and its faults")
+        ->type_name("")
+        ->required();
+    const auto add_list = [&app](const char* flag, auto& names, const char* type,
+                                 const std::string& help) {
+        return app.add_option(flag, names, help + ". Repeatable")
+            ->type_name(type)
+            ->allow_extra_args(false);
+    };
+    if (command.is_sweep) {
+        add_list("--vary", command.axes, "KEY=V1,V2", "A key as for --set, and its values")
+            ->required();
+    }
+    const std::string usual = command.is_sweep ? "; by default the file's" : "; by default all";
+    add_list("--protocol", command.protocols, "NAME", "See `list protocols`" + usual);
+    add_list("--profile", command.profiles, "NAME", "stock or repaired" + usual);
+    add_number(app, "--seeds", command.seeds, 1, seeds_max, "Runs of each variant; by default 10");
+    add_number(app, "--seed", command.overrides.seed, 0, number_max,
+               "The first of the seeds; by default the file's");
+    add_list("--set", command.overrides.settings, "KEY=VALUE", "Such as network.drop=0.1");
+    add_list("--mutant", command.overrides.mutants, "ID",
+             "Turn a rule off where a protocol has it");
+    add_list("--metric", command.metrics, "NAME", "A metric or a property to show");
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    app.add_flag("--json", command.is_json, "Print the result as JSON");
+    app.add_option("--csv", command.csv_file, "Also write it as CSV")->type_name("FILE");
+    app.add_option("--chart", command.chart_file, "Also draw it, as .svg")->type_name("FILE");
+    return app.footer(command.is_sweep ? R"(Examples:
+  ghostsim sweep mine.json --vary network.drop=0,0.05,0.2 --seeds 20 --chart loss.svg
+  ghostsim sweep mine.json --vary config.ghostDistance=100,150 --metric bytes)"
+                                       : R"(Examples:
+  ghostsim compare scenarios/library/basics/border_crossing.json --set network.drop=0.1
+  ghostsim compare mine.json --protocol bigworld --protocol handoff --seeds 50 --csv costs.csv)");
+}
+
 CLI::App* add_command(CLI::App& parent, ListCommand& command) {
     CLI::App& app = *parent.add_subcommand("list", "List what scenarios and flags can name");
     app.add_option("WHAT", command.topic)
         ->type_name("")
         ->required()
         ->check(CLI::IsMember(report::list_topics()));
-    app.add_option("--protocol", command.protocol, "Whose mutants, probes or options")
+    app.add_option("--protocol", command.protocol, "Whose promises, mutants, probes or options")
         ->type_name("NAME");
     app.add_flag("--json", command.is_json, "Print the list as JSON");
     return app.footer(R"(Examples:
@@ -262,6 +303,8 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
                         ExploreCommand{.program = argv[0]},
                         ShrinkCommand{.program = argv[0]},
                         MutantsCommand{},
+                        CompareCommand{},
+                        CompareCommand{.is_sweep = true},
                         RenderCommand{},
                         ListCommand{}};
     std::apply([&](auto&... command) { (offer(command), ...); }, commands);

@@ -96,6 +96,22 @@ struct RenderCommand {
     scenarios::Overrides overrides;
 };
 
+/// `compare`, or `sweep`.
+struct CompareCommand {
+    bool is_sweep = false;
+    std::string file;
+    std::vector<std::string> axes;
+    std::vector<std::string> protocols;
+    std::vector<std::string> profiles;
+    std::vector<std::string> metrics;
+    std::optional<std::uint64_t> seeds;
+    std::optional<std::uint64_t> jobs;
+    scenarios::Overrides overrides;
+    bool is_json = false;
+    std::optional<std::string> csv_file;
+    std::optional<std::string> chart_file;
+};
+
 struct ListCommand {
     std::string topic;
     std::optional<std::string> protocol;
@@ -108,6 +124,7 @@ ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const ExploreCommand& command);
 ExitStatus execute(const ShrinkCommand& command);
 ExitStatus execute(const RenderCommand& command);
+ExitStatus execute(const CompareCommand& command);
 ExitStatus execute(const ListCommand& command);
 
 }  // namespace ghostsim::cli

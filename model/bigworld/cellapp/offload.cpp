@@ -57,6 +57,12 @@ void take_over_haunts(Turn& turn, Entity& entity, const OffloadContents& content
     }
 }
 
+std::size_t stream_size_of(const Message& departure) {
+    const auto* teleport = departure.body.get_if<OnloadTeleportedEntity>();
+    return (teleport != nullptr ? teleport->stream : departure.body.get_if<Onload>()->stream)
+        ->bytes.size();
+}
+
 std::string_view cause_of(const OffloadContents& contents) {
     if (contents.is_failed_teleport) {
         return cause::bounce;
@@ -136,7 +142,9 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     turn.report({.event = Event::reals_leave, .entity = entity.id, .space = entity.space});
     flush_to_client(turn, entity);
     prepare_base_channel_to_move(turn, entity);
-    turn.post(destination, departure_message(turn, entity, near));
+    Message departure = departure_message(turn, entity, near);
+    const std::size_t stream_size = stream_size_of(departure);
+    turn.post(destination, std::move(departure));
     note_departure(turn, entity.id,
                    {destination, wrap(entity.real->channel.version() + 1), entity.replica.base});
     if (near != no_entity && !turn.keeps(Switch::report_departures)) {
@@ -152,7 +160,7 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     entity.real_address = destination;
     entity.next_real_address = turn.keeps(Switch::set_own_next_real) ? destination : no_node;
     report_real_lost(turn, entity, near == no_entity ? cause::offload : cause::teleport,
-                     destination);
+                     destination, stream_size);
     detach_witness(turn, entity);
     entity.real.reset();
     note_real_left(turn, entity.id, destination);

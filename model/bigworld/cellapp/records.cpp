@@ -85,9 +85,11 @@ void report_real_gained(const Turn& turn, const Entity& entity, std::string_view
     turn.report(std::move(fact));
 }
 
-void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause,
-                      NodeId other) {
-    turn.report(fact_about_real(Event::real_lose, entity, cause, other));
+void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause, NodeId other,
+                      std::size_t bytes) {
+    Fact fact = fact_about_real(Event::real_lose, entity, cause, other);
+    fact.bytes = static_cast<std::uint32_t>(bytes);
+    turn.report(std::move(fact));
 }
 
 }  // namespace ghostsim::bigworld

@@ -18,6 +18,8 @@ void leave_reals(Turn& turn, const Entity& entity);
 /// `other` is where it comes from or goes to, if it moves.
 void report_real_gained(const Turn& turn, const Entity& entity, std::string_view cause,
                         NodeId other);
-void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause, NodeId other);
+/// `bytes` is the size of the offload stream, if the real moves.
+void report_real_lost(const Turn& turn, const Entity& entity, std::string_view cause, NodeId other,
+                      std::size_t bytes = 0);
 
 }  // namespace ghostsim::bigworld
