@@ -1,4 +1,5 @@
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/report/comparison_parts.hpp>
 #include <ghostsim/scenarios/report/comparison_report.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
@@ -47,6 +48,7 @@ Json variant_json(const scenarios::VariantResult& result, const scenarios::Compa
     const scenarios::Variant& variant = result.variant;
     Json json{{"protocol", variant.scenario.protocol->name},
               {"profile", profile_of(result)},
+              {"mutants", scenarios::ids_in(variant.scenario.mutants, *variant.scenario.protocol)},
               {"values", Json::object()},
               {"seed", variant.scenario.seed},
               {"properties", Json::object()},

@@ -7,6 +7,7 @@
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/scenarios/report/comparison_notes.hpp>
 #include <ghostsim/scenarios/report/comparison_parts.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -104,6 +105,11 @@ private:
         if (!omissions.options.empty()) {
             note(fmt::format("Ignores other protocols' options: {}",
                              fmt::join(omissions.options, ", ")));
+        }
+        if (const scenarios::Scenario& scenario = result.variant.scenario; scenario.mutants.any()) {
+            note(fmt::format(
+                "Runs without {} in every profile.",
+                fmt::join(scenarios::ids_in(scenario.mutants, *scenario.protocol), ", ")));
         }
         for (const scenarios::Omissions::Part& mutant : omissions.mutants) {
             note(fmt::format("Has no mutant {}.", mutant.text));
