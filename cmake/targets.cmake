@@ -31,6 +31,8 @@ function(ghostsim_configure target)
     # Clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
     target_compile_options(${target} PRIVATE
         $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+    # g++ 12 takes the payload of a tested std::optional for one that may be unset.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
 # Parsing library headers is most of the cost of a small file, so it is done once for all targets.

@@ -26,7 +26,7 @@ Shared<Messages> share(Iterator first, Iterator last) {
     }
     // Most bundles are only this, so they share one copy that nobody owns or counts.
     const auto* lone =
-        std::next(first) == last ? first->body.get_if<OnRemoteTickComplete>() : nullptr;
+        std::next(first) == last ? first->body.template get_if<OnRemoteTickComplete>() : nullptr;
     if (lone != nullptr && lone->tick == 0) {
         static const Messages heartbeat{{no_space, OnRemoteTickComplete{}, Effort::housekeeping}};
         return {Shared<Messages>(), &heartbeat};
