@@ -69,7 +69,7 @@ std::int64_t read_option(const Json& json, const OptionInfo& option) {
 /// Whether another protocol has that option. Fails unless one that has it takes the value.
 bool is_foreign_option(const Json& member) {
     const std::vector<const Protocol*> owners = owners_of(member);
-    for (const Protocol* owner : owners) {
+    return std::ranges::any_of(owners, [&](const Protocol* owner) {
         try {
             read_option(member, *find_option(member, *owner));
             return true;
@@ -77,9 +77,9 @@ bool is_foreign_option(const Json& member) {
             if (owner == owners.back()) {
                 throw;
             }
+            return false;
         }
-    }
-    return false;
+    });
 }
 
 void read_latency(const Json& json, sim::LinkQuality& quality) {

@@ -11,7 +11,7 @@ namespace ghostsim::report {
 namespace {
 
 /// A spreadsheet would work it out, rather than show it.
-bool looks_like_formula(std::string_view text) {
+bool looks_like_formula(const std::string& text) {
     const std::size_t start = text.find_first_not_of(' ');
     if (start == std::string_view::npos ||
         std::string_view("=+-@").find(text[start]) == std::string_view::npos) {
@@ -23,7 +23,10 @@ bool looks_like_formula(std::string_view text) {
 }
 
 std::string csv_field(std::string_view raw) {
-    std::string text = (looks_like_formula(raw) ? "'" : "") + printable(raw);
+    std::string text = printable(raw);
+    if (looks_like_formula(text)) {
+        text = "'" + text;
+    }
     if (text.find_first_of(",;\"") == std::string::npos) {
         return text;
     }

@@ -93,8 +93,8 @@ private:
 };
 
 std::string seeds_cell(const scenarios::PropertyResult& property) {
-    const std::string violated = short_number(property.violations.occurrence.seeds);
-    const std::string lapsed = fmt::format("({})", short_number(property.lapses.occurrence.seeds));
+    std::string violated = short_number(property.violations.occurrence.seeds);
+    std::string lapsed = fmt::format("({})", short_number(property.lapses.occurrence.seeds));
     switch (property.promise.kind) {
         case scenarios::Promise::Kind::whole:
             return violated;
