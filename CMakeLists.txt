@@ -20,6 +20,10 @@ ghostsim_library(sim FOLDER sim
     PRIVATE ${XXHASH_LIBRARY})
 ghostsim_library(vocabulary FOLDER model FLAT PUBLIC ghostsim::sim)
 ghostsim_library(bigworld FOLDER model/bigworld PUBLIC ghostsim::vocabulary)
+ghostsim_library(kit FOLDER model/kit PUBLIC ghostsim::vocabulary)
+foreach(rival kbengine epoch handoff)
+    ghostsim_library(${rival} FOLDER model/${rival} PUBLIC ghostsim::kit)
+endforeach()
 ghostsim_library(properties FOLDER properties PUBLIC ghostsim::vocabulary)
 ghostsim_library(traces FOLDER traces
     PUBLIC ghostsim::vocabulary
@@ -27,7 +31,8 @@ ghostsim_library(traces FOLDER traces
 ghostsim_embed_page(ghostsim_traces)
 ghostsim_library(scenarios FOLDER scenarios
     PUBLIC ghostsim::properties ghostsim::traces
-    PRIVATE ghostsim::bigworld nlohmann_json::nlohmann_json pugixml::pugixml)
+    PRIVATE ghostsim::bigworld ghostsim::kbengine ghostsim::epoch ghostsim::handoff
+        nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(tools)
 
 if(GHOSTSIM_TESTS)

@@ -18,7 +18,7 @@ constexpr std::array<EventInfo, event_count> events{{
     {Event::reals_leave, "reals.leave", "", "", "entity space"},
     {Event::real_gain, "real.gain", "cause", "from", "entity space version state private_state at"},
     {Event::real_lose, "real.lose", "cause", "to", "entity space version private_state bytes"},
-    {Event::update, "update", "", "", "entity version state at"},
+    {Event::update, "update", "", "", "entity space version state at"},
     {Event::haunt_add, "haunt.add", "", "on", "entity"},
     {Event::haunt_remove, "haunt.remove", "", "on", "entity"},
     {Event::ghost_create, "ghost.create", "", "from", "entity space version state"},

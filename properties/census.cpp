@@ -224,6 +224,7 @@ void Census::on(const Fact& fact) {
             entity.version = fact.version;
             entity.state = fact.state;
             entity.at = fact.at;
+            entity.space = fact.space == no_space ? entity.space : fact.space;
             break;
         case Event::vehicle_board:
         case Event::vehicle_leave:

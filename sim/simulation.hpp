@@ -83,6 +83,11 @@ public:
     /// Runs the node's earliest timer of this kind now. False if none is armed, or it is paused.
     bool fire(NodeId node, std::uint32_t timer_kind);
 
+    /// Earliest first.
+    [[nodiscard]] std::vector<TimerId> armed_timers(NodeId node) const {
+        return timers_.by_deadline(node);
+    }
+
     /// Whether work is in flight, held links apart, or waits on a timer.
     [[nodiscard]] bool has_work() const { return timers_.has_work() || work_in_flight(); }
     [[nodiscard]] std::optional<Slot> work_in_flight() const { return network_.find_work(); }

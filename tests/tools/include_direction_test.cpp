@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 constexpr auto checked_folders =
     std::to_array<std::string_view>({"sim", "model", "properties", "traces", "scenarios", "tools"});
 
-/// A file's top folder. Within model/, that is the vocabulary, and each subfolder is a protocol.
+/// A file's top folder. Within model/, that is the vocabulary, and each subfolder is a protocol,
+/// but for the kit that protocols may be built from.
 std::string layer_of(const fs::path& file) {
     const std::vector<fs::path> parts(file.begin(), file.end());
     return (parts.at(0) == "model" && parts.size() > 2 ? parts[0] / parts[1] : parts[0]).string();
@@ -32,7 +33,8 @@ bool may_include(const std::string& layer, const std::string& other) {
     if (layer == "scenarios") {
         return other != "tests" && other != "tools";
     }
-    return layer != "sim" && other == "model";
+    return (layer != "sim" && other == "model") ||
+           (layer.starts_with("model/") && other == "model/kit");
 }
 
 /// The file of ours that a line of `file` includes, from the top of the repository; or nothing.
