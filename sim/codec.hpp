@@ -110,6 +110,9 @@ private:
         } else if constexpr (is_a<T, std::variant>) {
             put_number(value.index());
             std::visit(*this, value);
+        } else if constexpr (requires { typename T::Kinds; }) {
+            put_number(value.index());
+            value.visit(*this);
         } else if constexpr (codec_detail::Container<T> && !codec_detail::ListsFields<T>) {
             put_number(value.size());
             for (const auto& element : value) {

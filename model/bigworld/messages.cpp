@@ -67,9 +67,7 @@ Message::Message(SpaceId about, Body content, Effort kind)
 Message::Message(Body content, Effort kind) : body(std::move(content)), effort(kind) {}
 
 void Message::write_to(sim::Writer& writer) const {
-    writer(entity, space, body.index());
-    body.visit([&](const auto& content) { writer(content); });
-    writer(effort, tag);
+    writer(entity, space, body, effort, tag);
 }
 
 void Message::read_from(sim::Reader& reader) {

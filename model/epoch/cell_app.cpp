@@ -144,7 +144,9 @@ Refusal CellTurn::perform_own(const Action& action) {
     const Overloaded cases{
         [&](const action::Call& order) { return call(order); },
         [&](const action::Teleport& order) { return teleport(order); },
-        [&](const action::Offload& order) { return migrate(order.entity, order.to, reason::asked); },
+        [&](const action::Offload& order) {
+            return migrate(order.entity, order.to, reason::asked);
+        },
         [&](const action::Request& order) { return request(order); },
         [&](const action::Destroy& order) { return destroy(order.entity); },
         [](const auto&) { return Refusal(kit::no_such_step); },

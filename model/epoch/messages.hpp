@@ -84,9 +84,9 @@ struct Rebind {
     Epoch epoch = 0;
 };
 
-using Body = std::variant<Prepare, Transfer, Commit, Refuse, Rebind, Mail, Bounce, kit::ClientCall,
-                          kit::Steer, kit::CallToBase, kit::CallToClient, kit::MapUpdate,
-                          kit::LoadReport>;
+using Body =
+    std::variant<Prepare, Transfer, Commit, Refuse, Rebind, Mail, Bounce, kit::ClientCall,
+                 kit::Steer, kit::CallToBase, kit::CallToClient, kit::MapUpdate, kit::LoadReport>;
 using Message = kit::Message<Body>;
 using Turn = kit::Turn<Body>;
 

@@ -122,8 +122,8 @@ void CellTurn::on_transfer(NodeId source, EntityId id, const Transfer& transfer)
     turn_.send(source, id, Commit{epoch});
     report_step(id, step::route_update, epoch);
     announce(id, entity.passenger, {turn_.self(), epoch});
-    run_callback(id, is_teleport ? kit::callback::on_teleport_success
-                                 : kit::callback::on_entered_cell);
+    run_callback(id,
+                 is_teleport ? kit::callback::on_teleport_success : kit::callback::on_entered_cell);
     run_due_mail(id);
     for (const Mail& mail : inbox) {
         receive(id, mail);

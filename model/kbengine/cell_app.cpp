@@ -5,7 +5,8 @@ namespace ghostsim::kbengine {
 
 void CellApp::start(const Turn& turn) {
     for (std::size_t index = 0; index < turn.world().spaces.size(); ++index) {
-        const CellSpec* cell = find_by(turn.world().spaces[index].cells, &CellSpec::app, turn.self());
+        const CellSpec* cell =
+            find_by(turn.world().spaces[index].cells, &CellSpec::app, turn.self());
         if (cell == nullptr) {
             continue;
         }
@@ -134,8 +135,8 @@ Refusal CellTurn::call(const action::Call& call) {
     const Entity* entity = find(id);
     const bool is_local = entity != nullptr && entity->is_real();
     // RW-14
-    const NodeId address = entity == nullptr ? turn_.settings().first_hosts[index_of(id)]
-                                             : entity->target;
+    const NodeId address =
+        entity == nullptr ? turn_.settings().first_hosts[index_of(id)] : entity->target;
     if (is_broadcast(call.to) || call.via == Party::base) {
         return "a CellApp can neither broadcast here, nor call by way of the Base";
     }

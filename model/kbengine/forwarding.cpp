@@ -87,8 +87,9 @@ void CellTurn::on_ghost(NodeId from, const Message& message, Entity& ghost) {
 // RW-12
 void CellTurn::without_entity(NodeId from, const Message& message) {
     const auto route = app_.routes.find(message.entity);
-    const bool follows = is_any_of<ServerCall, GhostCall>(message) ||
-                         (!is_any_of<kit::Steer>(message) && turn_.keeps(Switch::forward_every_class));
+    const bool follows =
+        is_any_of<ServerCall, GhostCall>(message) ||
+        (!is_any_of<kit::Steer>(message) && turn_.keeps(Switch::forward_every_class));
     if (route == app_.routes.end()) {
         turn_.reach(Probe::met_no_route);
     }
@@ -114,8 +115,8 @@ void CellTurn::forward(NodeId to, const Message& message) {
                       .id = call_id_in(message)});
     }
     app_.unflushed.emplace_back(to, message);
-    turn_.arm_periodic(Timer::ghost_flush,
-                       Duration(std::chrono::seconds(1)) / turn_.option(Option::ghost_update_hertz));
+    turn_.arm_periodic(Timer::ghost_flush, Duration(std::chrono::seconds(1)) /
+                                               turn_.option(Option::ghost_update_hertz));
 }
 
 void CellTurn::discard(NodeId from, const Message& message) const {

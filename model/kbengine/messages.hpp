@@ -83,10 +83,10 @@ struct LoseCell {
     static constexpr std::string_view name = "onLoseCell";
 };
 
-using Body = std::variant<Start, End, Over, Space, Request, Answer, ServerCall, GhostCall,
-                          RelayedCall, DestroyRequest, BackupRequest, Backup, Restore, LoseCell,
-                          kit::ClientCall, kit::Steer, kit::CallToBase, kit::CallToClient,
-                          kit::LeaveSpace>;
+using Body =
+    std::variant<Start, End, Over, Space, Request, Answer, ServerCall, GhostCall, RelayedCall,
+                 DestroyRequest, BackupRequest, Backup, Restore, LoseCell, kit::ClientCall,
+                 kit::Steer, kit::CallToBase, kit::CallToClient, kit::LeaveSpace>;
 using Message = kit::Message<Body>;
 using Turn = kit::Turn<Body>;
 

@@ -66,8 +66,9 @@ const Protocol& protocol() {
         kit::callback::on_teleport_failure, kit::callback::on_restore};
     static const Protocol kbengine{
         .name = "kbengine",
-        .summary = "KBEngine: teleport with a stub and a 5 s route, and a Base that pairs Start "
-                   "with End",
+        .summary =
+            "KBEngine: teleport with a stub and a 5 s route, and a Base that pairs Start "
+            "with End",
         .built_in_nodes = built_in_nodes,
         .switches = switch_infos,
         .options = option_infos,

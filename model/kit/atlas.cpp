@@ -115,9 +115,8 @@ void Atlas::on_load(NodeId app, const LoadReport& report, const SplitPolicy& pol
 void Atlas::split(NodeId app, const Context& context) {
     const auto is_spare = [&](NodeId other) {
         return !contains(dead_, other) &&
-               std::ranges::none_of(map_->trees, [&](const PartitionTree& tree) {
-                   return tree.has_cell(other);
-               });
+               std::ranges::none_of(
+                   map_->trees, [&](const PartitionTree& tree) { return tree.has_cell(other); });
     };
     const auto spare = std::ranges::find_if(context.world().apps, is_spare);
     const SpaceId space = loads_[app].busiest;
@@ -161,7 +160,8 @@ void Territory::adopt(const Shared<Map>& map, const Context& context) {
         }
         if ((had || has) && context.reports_scenery()) {
             Fact scenery{.event = Event::cell_area, .space = space};
-            if (const auto area = map->of(space).area_of(context.self(), extent_of(space, context))) {
+            if (const auto area =
+                    map->of(space).area_of(context.self(), extent_of(space, context))) {
                 scenery.set_rect(*area);
             }
             context.report(scenery);

@@ -360,7 +360,8 @@ private:
         const Process& process = process_on(node);
         for (const auto& [peer, stream] : process.wires.streams) {
             const auto unacked = stream.unacked();
-            const auto* work = find_by(unacked, &Message<typename Model::Body>::effort, Effort::work);
+            const auto* work =
+                find_by(unacked, &Message<typename Model::Body>::effort, Effort::work);
             if (work != nullptr && is_serving(peer) && !world_.is_held({node, peer}) &&
                 !world_.is_held({peer, node})) {
                 return PendingWork{node, work->entity, "a message is still unacknowledged"};

@@ -16,6 +16,8 @@ Settings::Settings(const ClusterSetup& setup, const Protocol& protocol)
     }
     for (std::size_t index = 0; index < world->entities.size(); ++index) {
         const EntitySpec& spec = world->entities[index];
+        has_clients = has_clients || spec.has_client();
+        has_assets = has_assets || spec.assets > 0;
         first_hosts.push_back(trees[index_of(spec.space)].cell_at(spec.at));
         clients.push_back(spec.has_client() ? node(client_name_of(world->names.entities[index]))
                                             : no_node);

@@ -77,6 +77,8 @@ struct Settings {
     std::vector<NodeId> clients;
     /// The node that has the Bases, or stands in for them. Clients connect to it.
     NodeId front = no_node;
+    bool has_clients = false;
+    bool has_assets = false;
 };
 
 /// Stands for the scenario. No protocol rule reads it.

@@ -13,8 +13,8 @@ Point random_point_in(SpaceId space, const Context& context) {
     const Rect bounds = bounds_of(context.world().spaces[index_of(space)].cells);
     Point point = bounds.low;
     for (const Axis axis : {Axis::x, Axis::z}) {
-        point.along(axis) += static_cast<Distance>(
-            context.choose(bounds.high.along(axis) - bounds.low.along(axis)));
+        point.along(axis) +=
+            static_cast<Distance>(context.choose(bounds.high.along(axis) - bounds.low.along(axis)));
     }
     return point;
 }

@@ -93,8 +93,8 @@ struct Processes {
 
 template <class Body>
 inline constexpr std::nullptr_t message_names_of = nullptr;
-template <class... Kinds>
-inline constexpr std::array message_names_of<std::variant<Kinds...>>{Kinds::name...};
+template <template <class...> class List, class... Kinds>
+inline constexpr std::array message_names_of<List<Kinds...>>{Kinds::name...};
 
 template <std::size_t count>
 constexpr auto after_common_timers(const std::array<TimerInfo, count>& own) {

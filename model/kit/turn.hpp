@@ -18,6 +18,16 @@ namespace ghostsim::kit {
 
 inline constexpr Duration resend_round = std::chrono::milliseconds(100);
 
+/// For a std::variant or a sim::WideVariant.
+template <class Body, class Visitor>
+auto visit_body(const Body& body, const Visitor& visitor) {
+    if constexpr (requires { typename Body::Kinds; }) {
+        return body.visit(visitor);
+    } else {
+        return std::visit(visitor, body);
+    }
+}
+
 /// `Body` is a variant. Each of its types has a `name`, and a `size()` if it is large.
 template <class Body>
 struct Message {
@@ -28,7 +38,7 @@ struct Message {
     sim::Untracked<std::uint64_t> id;
 
     [[nodiscard]] std::string_view name() const {
-        return std::visit([](const auto& content) { return content.name; }, body);
+        return visit_body(body, [](const auto& content) { return content.name; });
     }
     [[nodiscard]] std::uint32_t size() const {
         constexpr std::uint32_t small_message = 20;
@@ -39,7 +49,7 @@ struct Message {
                 return 0;
             }
         };
-        return small_message + std::visit(bulk_of, body);
+        return small_message + visit_body(body, bulk_of);
     }
 };
 

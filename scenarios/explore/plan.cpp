@@ -232,6 +232,14 @@ void add_removals(Plan& plan) {
     }
 }
 
+std::string_view step_for(MoveKind kind) {
+    // In the order of MoveKind.
+    constexpr auto steps = std::to_array<std::string_view>(
+        {"offload", "ghost", "unghost", "set", "teleport", "teleport", "destroy", "remove_cell",
+         "call", "call", "create_cell_entity", "crash"});
+    return steps.at(index_of(kind));
+}
+
 void fill_in_scope(Scenario& scenario) {
     ExploreScope& scope = scenario.explore;
     const std::vector<EntitySpec>& entities = scenario.world.entities;
@@ -242,11 +250,20 @@ void fill_in_scope(Scenario& scenario) {
     }
     const bool has_base = std::ranges::any_of(
         scope.entities, [&](EntityId entity) { return entities[index_of(entity)].has_base; });
+    const auto lacks = [&](MoveKind kind) {
+        const auto steps = scenario.protocol->steps;
+        return !steps.empty() && kind != MoveKind::crash && !contains(steps, step_for(kind));
+    };
     if (scope.kinds.empty()) {
         scope.kinds.assign(default_kinds.begin(), default_kinds.end());
         if (!has_base) {
             erase_one(scope.kinds, MoveKind::call);
         }
+        std::erase_if(scope.kinds, lacks);
+    } else if (const auto lacking = std::ranges::find_if(scope.kinds, lacks);
+               lacking != scope.kinds.end()) {
+        throw InputError(fmt::format(R"(explore.kinds: {} has no step "{}")",
+                                     scenario.protocol->name, step_for(*lacking)));
     }
     if (!has_base &&
         (contains(scope.kinds, MoveKind::call) || contains(scope.kinds, MoveKind::create))) {

@@ -72,6 +72,7 @@ void Coverage::on(const Fact& fact, const Whereabouts& whereabouts, std::size_t 
             note_buffers(fact.entity, fact.node, whereabouts);
             note_event(fact, whereabouts);
             break;
+        case Event::migration_phase:
         case Event::forward:
         case Event::discard:
         case Event::script_error:

@@ -8,6 +8,7 @@
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
+#include <ghostsim/scenarios/fuzz/plain_world.hpp>
 #include <ghostsim/scenarios/fuzz/random_cast.hpp>
 #include <ghostsim/scenarios/fuzz/random_cluster.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
@@ -45,6 +46,9 @@ Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& 
     : given_(model ? *model : parse_scenario("{}", "the generated scenarios", overrides)),
       has_model_(model.has_value()),
       allowed_faults_(overrides.faults) {
+    if (overrides.faults.empty() && !protocol().survives_crashes) {
+        allowed_faults_.set(FaultKind::crash, false);
+    }
     for (const std::string& setting : overrides.settings) {
         const std::string_view key =
             std::string_view(setting).substr(0, setting.find_first_of(".[="));
@@ -74,6 +78,19 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
                       [](const std::string& name) { return name.starts_with(client_prefix); });
         renumber_apps(world, given_.world.names.nodes);
     }
+    const FaultKinds faults = protocol().steps.empty() ? populate(world, dice) : populate_plainly(world, dice);
+    if (faults.has(FaultKind::network)) {
+        set_random_network(scenario, dice);
+    }
+    apply_settings(scenario);
+    if (coverage != nullptr) {
+        coverage->begin(world);
+    }
+    Outcome outcome = take_random_steps(scenario, dice, faults, recipe.forks, coverage);
+    return {std::move(scenario), std::move(outcome)};
+}
+
+FaultKinds Generator::populate(WorldSpec& world, Dice& dice) const {
     Cast cast = random_cast(dice);
     const FaultKinds faults = random_fault_kinds(allowed_faults_, dice);
     if (given_.world.spaces.empty()) {
@@ -87,7 +104,7 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
         add_cluster_options(world, faults, dice);
     }
     world.placement =
-        dice.chance(recipe.manner == Manner::prioritised && !cast.has_players ? 75 : 45)
+        dice.chance(dice.manner() == Manner::prioritised && !cast.has_players ? 75 : 45)
             ? Placement::manual
             : Placement::automatic;
     add_random_entities(world, cast.has_players || cast.has_vehicles ? 2 : 1, dice);
@@ -97,15 +114,18 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
             entity.base_app = static_cast<std::uint8_t>(dice.below(world.base_app_count));
         }
     }
-    if (faults.has(FaultKind::network)) {
-        set_random_network(scenario, dice);
+    return faults;
+}
+
+FaultKinds Generator::populate_plainly(WorldSpec& world, Dice& dice) const {
+    if (!has_model_) {
+        world.config = trial_config(protocol(), dice);
     }
-    apply_settings(scenario);
-    if (coverage != nullptr) {
-        coverage->begin(world);
-    }
-    Outcome outcome = take_random_steps(scenario, dice, faults, recipe.forks, coverage);
-    return {std::move(scenario), std::move(outcome)};
+    world.placement = dice.chance(45) ? Placement::manual : Placement::automatic;
+    // A teleport needs another entity to go to, and a chain of them several.
+    add_random_entities(world, dice.between(2, 4), dice);
+    add_plain_cast(world, protocol(), dice);
+    return random_fault_kinds(allowed_faults_, dice);
 }
 
 bool Generator::is_set(std::string_view path) const {
@@ -117,6 +137,13 @@ void Generator::apply_settings(Scenario& scenario) const {
     for (const auto& [name, value] : given_.world.config) {
         config[name] = value;
         // A radius that was checked against the default ghostDistance may not fit another.
+        if (name.ends_with("loadRadius")) {
+            for (const char* radius : {"client/loadRadius", "client/unloadRadius"}) {
+                if (!given_.world.config.contains(radius)) {
+                    config.erase(radius);
+                }
+            }
+        }
         if (name.ends_with("AoIRadius") && !given_.world.config.contains("cellApp/ghostDistance")) {
             config.erase("cellApp/ghostDistance");
         }

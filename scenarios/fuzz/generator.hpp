@@ -13,6 +13,7 @@
 namespace ghostsim::scenarios {
 
 class Coverage;
+class Dice;
 
 /// Makes the runs of a campaign. It knows nothing about which mutants are on.
 class Generator {
@@ -35,6 +36,10 @@ public:
     [[nodiscard]] Run generate(std::uint64_t seed) const { return generate(Recipe{.seed = seed}); }
 
 private:
+    /// Options, placement and entities. Returns the kinds of fault that the run has.
+    FaultKinds populate(WorldSpec& world, Dice& dice) const;
+    /// The same for a protocol that lists its steps.
+    FaultKinds populate_plainly(WorldSpec& world, Dice& dice) const;
     [[nodiscard]] bool is_set(std::string_view path) const;
     void apply_settings(Scenario& scenario) const;
 

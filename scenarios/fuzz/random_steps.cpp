@@ -2,6 +2,8 @@
 
 #include <ghostsim/scenarios/fuzz/cast_workload.hpp>
 #include <ghostsim/scenarios/fuzz/coverage.hpp>
+#include <ghostsim/scenarios/fuzz/plain_faults.hpp>
+#include <ghostsim/scenarios/fuzz/plain_workload.hpp>
 #include <ghostsim/scenarios/fuzz/process_faults.hpp>
 #include <ghostsim/scenarios/fuzz/random_faults.hpp>
 #include <ghostsim/scenarios/fuzz/random_steps.hpp>
@@ -34,8 +36,12 @@ public:
                       : dice.pick(std::array{50U, 200U, 500U, 1000U})),
           has_network_faults_(kinds.has(FaultKind::network)),
           faults_(draft_),
-          process_faults_(draft_, kinds),
           mix_(dice) {
+        if (scenario.protocol->steps.empty()) {
+            process_faults_.emplace(draft_, kinds);
+        } else {
+            plain_faults_.emplace(draft_, kinds);
+        }
         // The running cluster views the text of the steps, so they must never move.
         scenario.steps.reserve((forks.empty() ? budget_ : forks.back().step + fork_budget) +
                                (2 * turn_length_max));
@@ -60,7 +66,7 @@ public:
             return false;
         }
         faults_.heal_if_due();
-        process_faults_.end_if_due();
+        process_faults_ ? process_faults_->end_if_due() : plain_faults_->end_if_due();
         while (step_count() == count) {
             if (!courier_->take_turn()) {
                 budget_ = 0;
@@ -84,12 +90,16 @@ private:
 
     void choose_mix() {
         mix_ = Mix(draft_.dice);
-        workload_.emplace(draft_, *courier_).offer_moves(mix_);
-        cast_workload_.emplace(draft_).offer_moves(mix_);
+        if (plain_faults_) {
+            plain_workload_.emplace(draft_, *courier_).offer_moves(mix_);
+        } else {
+            workload_.emplace(draft_, *courier_).offer_moves(mix_);
+            cast_workload_.emplace(draft_).offer_moves(mix_);
+        }
         if (has_network_faults_) {
             faults_.offer_moves(mix_);
         }
-        process_faults_.offer_moves(mix_);
+        process_faults_ ? process_faults_->offer_moves(mix_) : plain_faults_->offer_moves(mix_);
         courier_->offer_moves(mix_);
     }
 
@@ -109,9 +119,12 @@ private:
     std::unique_ptr<Courier> courier_;
     std::optional<Workload> workload_;
     std::optional<CastWorkload> cast_workload_;
+    std::optional<PlainWorkload> plain_workload_;
     bool has_network_faults_;
     RandomFaults faults_;
-    ProcessFaults process_faults_;
+    /// One of the two.
+    std::optional<ProcessFaults> process_faults_;
+    std::optional<PlainFaults> plain_faults_;
     Mix mix_;
 };
 

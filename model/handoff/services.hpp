@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include <ghostsim/model/handoff/interest.hpp>
+
+namespace ghostsim::handoff {
+
+/// RH-7
+struct LockService {
+    std::map<EntityId, NodeId> holders;
+
+    void on_message(NodeId from, const Message& message, const Turn& turn);
+    void on_timer(sim::TimerId timer, const Turn& /*turn*/) { holders.erase(EntityId{timer.key}); }
+};
+
+/// RH-15
+struct AoiService {
+    Hearsay hearsay;
+    Publisher publisher;
+
+    void on_message(NodeId from, const Message& message, const Turn& turn);
+};
+
+/// Records loads and bounds, splits and merges regions, and runs a hot update (RH-19 to RH-21).
+struct Manager {
+    enum class Update : std::uint8_t { none, pausing, reloading };
+
+    kit::Atlas atlas;
+    Update update = Update::none;
+    std::vector<NodeId> unready;
+
+    void start(const Turn& turn) { atlas.start(turn); }
+    void on_message(NodeId from, const Message& message, const Turn& turn);
+    void on_timer(sim::TimerId timer, const Turn& turn);
+    Refusal perform(const Action& action, const Turn& turn);
+};
+
+}  // namespace ghostsim::handoff
