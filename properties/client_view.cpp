@@ -201,7 +201,9 @@ void ClientView::on_copy_of_entity(const Fact& fact, const Census& census) {
         on_mishap(fact);
     }
     const auto own = pictures_.find(fact.entity);
-    if (fact.event == Event::real_lose && own != pictures_.end()) {
+    // A real that went with its process took its Witness along, unreported.
+    if (fact.event != Event::ghost_create && own != pictures_.end() &&
+        (fact.event == Event::real_lose || !is_move(fact))) {
         own->second.lavish_update = 0;
         if (!is_move(fact)) {
             own->second.radius.reset();

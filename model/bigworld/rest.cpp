@@ -91,7 +91,8 @@ bool BigWorldCluster::is_serving(NodeId node) const {
                                             ->channels.acquaintance(node)
                                             .incarnation == base_app->channels.incarnation();
     }
-    return cell_app != nullptr;
+    // A manager that recovers hears only from those that its predecessor had admitted.
+    return cell_app != nullptr && cell_app->vitals.is_admitted();
 }
 
 // In the original design it runs on for ever, and nobody listens to it (DEATH-5).

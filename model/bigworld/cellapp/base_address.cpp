@@ -83,6 +83,22 @@ void match_with_base(Turn& turn, Entity& entity, const RollEntry& entry) {
     }
 }
 
+// FIX-49. The roll call takes these reals for absent, and a successor may have that name by the
+// tick.
+void drop_deferred_restores(Turn& turn, NodeId dead) {
+    std::erase_if(turn.app.deferred_input_messages, [&](const Deferred& deferred) {
+        const Message& message = deferred.message;
+        const auto* create = message.body.get_if<CreateEntity>();
+        if (create == nullptr || !create->creation->is_restore || create->creation->base != dead) {
+            return false;
+        }
+        turn.report(
+            {.event = Event::deferred_run, .entity = message.entity, .name = message.name()});
+        turn.report(Event::discard, message, deferred.from);
+        return true;
+    });
+}
+
 }  // namespace
 
 // Under FIX-51 the news may come again, and late.
@@ -106,14 +122,21 @@ bool repoint_condemned(Turn& turn, const Message& message) {
     return turn.find(message.entity) == nullptr && !turn.app.routes.contains(message.entity);
 }
 
-void on_farewell(Turn& turn, NodeId from, const Confirm& farewell) {
-    std::vector<NodeId>& homes = turn.app.base_homes;
-    for (std::size_t index = 0; index < homes.size(); ++index) {
-        const NodeId heir = farewell.farewell->holders[index];
-        if (homes[index] == from && !turn.app.channels.is_dead(heir)) {
-            homes[index] = heir;
+// A farewell can overtake the news that a mailbox now names its sender, or that an heir is alive.
+void follow_farewells(CellApp& app) {
+    for (std::size_t index = 0; index < app.base_homes.size(); ++index) {
+        NodeId& home = app.base_homes[index];
+        for (std::size_t hop = 0; hop < app.farewells.size() && app.farewells.contains(home);
+             ++hop) {
+            const NodeId heir = app.farewells.at(home)->holders[index];
+            home = app.channels.is_dead(heir) ? home : heir;
         }
     }
+}
+
+void on_farewell(Turn& turn, NodeId from, const Confirm& farewell) {
+    turn.app.farewells[from] = farewell.farewell;
+    follow_farewells(turn.app);
     turn.post(from, Message(ConfirmReply{farewell.request}));
 }
 
@@ -122,7 +145,10 @@ void on_base_app_death(Turn& turn, const HandleBaseAppDeath& notice) {
     turn.app.channels.close(notice.dead, turn);
     expect_no_answer(turn.app, notice.dead);
     follow_hash(turn.app.base_homes, notice.dead, *notice.hash);
+    turn.app.farewells.erase(notice.dead);
+    follow_farewells(turn.app);
     if (notice.roll) {
+        drop_deferred_restores(turn, notice.dead);
         turn.app.mourning.roll = notice.roll;
         begin_mourning(turn, notice.cell_notice);
     } else {

@@ -16,4 +16,7 @@ void on_base_app_death(Turn& turn, const HandleBaseAppDeath& notice);
 /// FIX-49, once no real is on its way.
 void answer_roll(Turn& turn, const Roll& roll);
 
+/// Points Base mailboxes past the BaseApps that are about to exit (FIX-55).
+void follow_farewells(CellApp& app);
+
 }  // namespace ghostsim::bigworld

@@ -34,6 +34,7 @@ void report_to_new_manager(Turn& turn, Incarnation incarnation) {
 
 void on_birth(Turn& turn, const HandleBirth& birth) {
     turn.app.channels.meet(birth.node, birth.incarnation);
+    follow_farewells(turn.app);
     if (turn.settings().is_cell_app(birth.node)) {
         turn.post(turn.settings().manager, Message(AckBirth{birth.node, birth.incarnation}));
     }

@@ -72,7 +72,7 @@ bool recover_from(Manager& manager, NodeId from, const Packet& packet, const Con
 void end_recovery(Manager& manager, const Context& context) {
     std::erase_if(manager.recovered,
                   [&](const auto& report) { return manager.channels.is_dead(report.first); });
-    if (manager.recovered.empty()) {
+    if (manager.recovered.empty() && !context.settings().world->apps.empty()) {
         begin_recovery(manager, context);
         return;
     }
