@@ -140,7 +140,7 @@ private:
         };
         const scenarios::Promise& promise = results_.front()->properties[index].promise;
         if (promise.kind != Kind::none_under_crash && std::ranges::any_of(results_, has_lapsed)) {
-            note(fmt::format("{} is {}. {}", name, name_of(promise.kind), promise.why));
+            note(fmt::format("{} is {} ({}).", name, name_of(promise.kind), promise.why));
         }
         for (const scenarios::VariantResult* result : results_) {
             if (const auto& found = result->properties[index].violations.occurrence;
