@@ -21,6 +21,8 @@ struct Attempt {
     bool is_ordered = false;
     EntityId near = no_entity;
     std::optional<Point> to;
+    /// Under which the player was frozen.
+    std::uint32_t map_version = 0;
     bool has_begun = false;
     bool awaits_lock = false;
     bool awaits_done = false;

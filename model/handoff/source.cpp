@@ -22,6 +22,7 @@ Copy* RegionTurn::attempt_of(EntityId id, Sid sid) {
 // RH-3, RH-6
 void RegionTurn::freeze(EntityId id, Copy& copy) {
     begin(id, copy);
+    copy.attempt->map_version = region_.territory.map().version;
     const Attempt& attempt = *copy.attempt;
     enter(id, copy, Phase::preparing, attempt.sid);
     if (turn_.keeps(Switch::read_only_copy)) {
@@ -93,7 +94,7 @@ void RegionTurn::send_snapshot(EntityId id, Copy& copy) {
                             attempt.near,
                             attempt.to,
                             region_.config_version,
-                            region_.territory.map().version,
+                            attempt.map_version,
                             !region_.territory.has_cell(avatar.space, turn_.self()),
                             snapshot_size(copy)};
     turn_.report({.event = Event::migration_snapshot, .entity = id, .bytes = snapshot.bytes});
@@ -135,7 +136,10 @@ void RegionTurn::hand_over(EntityId id, Copy& copy, const Entry& entry) {
 
 void RegionTurn::on_reject(NodeId target, EntityId id, const Reject& reject) {
     if (Copy* copy = attempt_of(id, reject.sid)) {
-        copy->awaited_room = reject.is_full ? target : no_node;
+        // Under a newer map it may be an evacuee, which needs no room.
+        const bool waits =
+            reject.is_full && copy->attempt->map_version == region_.territory.map().version;
+        copy->awaited_room = waits ? target : no_node;
         fail(id, *copy);
     }
 }
