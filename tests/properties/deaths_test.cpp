@@ -94,4 +94,12 @@ TEST_CASE("base-survival: an offloaded Base arrives as it left, and a destroyed 
           "had destroyed it");
 }
 
+TEST_CASE("base-survival: a Base outlives one failure, though the next in line has had no Base") {
+    Story backed_up("base base.arrive create; A base.backup in-use from=base; B base.rehash");
+    backed_up.then("base node.crash crash");
+    fails(backed_up.with("rest"), "base-survival", "no BaseApp has the Base");
+    fails(backed_up.with("C node.crash crash; rest"), "base-survival", "no BaseApp has the Base");
+    passes(backed_up.with("B node.crash crash; rest"));
+}
+
 }  // namespace ghostsim::tests

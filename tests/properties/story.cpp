@@ -39,6 +39,8 @@ void set_measure(Fact& fact, std::string_view key, std::string_view value) {
         fact.at = Point{number(0) * metre, number(1) * metre};
     } else if (key == "range") {
         fact.range = number(0) * metre;
+    } else if (key == "amount" || key == "balance") {
+        (key == "amount" ? fact.amount : fact.balance) = number(0);
     } else if (key == "persistent") {
         fact.is_persistent = number(0) != 0;
     } else {

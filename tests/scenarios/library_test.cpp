@@ -42,8 +42,28 @@ TEST_CASE("every bundled scenario passes, whatever the seed") {
     }
 }
 
+/// Returns the properties that fail.
+std::set<std::string> check_mutants_of_rival(const Protocol& protocol) {
+    std::set<std::string> catchers;
+    for (const SwitchInfo& rule : protocol.switches) {
+        CAPTURE(protocol.name, rule.id);
+        const fs::path file = bundled("library") / protocol.name / "mutants" / rule.mutant;
+        const Outcome outcome =
+            run(load_scenario(file.string() + ".json", {.mutants = {std::string(rule.id)}}));
+        CHECK_FALSE(outcome.passed);
+        CHECK((!outcome.violations.empty() || !rule.harmless_because.empty()));
+        for (const Violation& violation : outcome.violations) {
+            catchers.insert(violation.property);
+        }
+    }
+    return catchers;
+}
+
 TEST_CASE("each guard's scenario fails under its mutant") {
     std::set<std::string> catchers;
+    for (const Protocol* rival : all_protocols().subspan(1)) {
+        catchers.merge(check_mutants_of_rival(*rival));
+    }
     for (const SwitchInfo& guard : all_protocols().front()->switches) {
         if (guard.kind != SwitchKind::guard) {
             continue;
