@@ -125,6 +125,13 @@ void RegionTurn::take_over(EntityId id, const Staged& staged) {
     if (is_teleport) {
         kit::land(turn_, id, avatar, staged.entry.space, staged.entry.at);
     }
+    // It serves the client that the snapshot names, whether or not that has left since (RH-U12).
+    if (copy.player.session != 0) {
+        turn_.report({.event = Event::witness_range,
+                      .entity = id,
+                      .route = flags::grid,
+                      .range = turn_.option(Option::aoi_square)});
+    }
     fetch(id);
     turn_.arm(Timer::state, id, turn_.duration(Option::state_timeout));
     activate_if_ready(id);
