@@ -63,6 +63,7 @@ std::string fill_in(std::string_view pattern, const Fact& fact, const Names& nam
                  phrase(fact.at.has_value(), " at {}", format_point(fact.at.value_or(Point{})))),
         fmt::arg("rect", format_rect(fact.rect().value_or(Rect{}))),
         fmt::arg("range", format_metres(fact.range)), fmt::arg("bytes", fact.bytes),
+        fmt::arg("amount", fact.amount), fmt::arg("balance", fact.balance),
         fmt::arg("awaiting", awaiting_phrase(fact, names)));
 }
 

@@ -15,7 +15,7 @@ std::string_view gain_pattern(const Fact& fact) {
         return "{node} takes over {entity}{from} by teleport";
     }
     if (fact.name == cause::bounce) {
-        return "{node} takes {entity} back after its move bounced";
+        return "{node} takes {entity} back after its move failed";
     }
     if (fact.name == cause::restore) {
         return "{node} restores {entity} as a real";
@@ -75,7 +75,8 @@ std::string_view pattern(const Fact& fact) {
         case Event::ghost_follow:
             return "the ghost of {entity} on {node} now follows {peer}";
         case Event::ghost_delete:
-            return "{node} deletes its ghost of {entity}{aside}";
+            return fact.name == "moved" ? "{node} deletes the copy of {entity} that its move left"
+                                        : "{node} deletes its ghost of {entity}{aside}";
         case Event::ghost_store:
             return "{node} stores {name}{for}{from} for later";
         case Event::ghost_play:
@@ -229,7 +230,8 @@ std::string_view pattern(const Fact& fact) {
         case Event::migration_end:
             return "the move of {entity} ends on {node}{aside}";
         case Event::alert:
-            return "{node} raises an alert{for}{aside}";
+            return fact.peer == no_node ? "{node} raises an alert{for}{aside}"
+                                        : "{node} raises an alert{for} about {peer}{aside}";
         case Event::node_fence:
             return "{node} shuts out all that {peer} may still do";
         case Event::request_send:
@@ -237,9 +239,9 @@ std::string_view pattern(const Fact& fact) {
         case Event::request_reply:
             return "{node} gives {entity} the reply to request {id}";
         case Event::asset_open:
-            return "{node} stores the first assets of {entity}";
+            return "{node} stores the first {balance} assets of {entity}";
         case Event::asset_move:
-            return "{node} commits a gift from {entity} to {other}";
+            return "{node} commits a gift of {amount} from {entity} to {other}";
         case Event::section_declare:
             return "section {id} of {space} covers {rect}";
         case Event::section_view:

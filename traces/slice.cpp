@@ -301,7 +301,8 @@ private:
             fact.event == Event::space_shutdown) {
             return true;
         }
-        if (fact.event == Event::death_declare || fact.event == Event::death_defer) {
+        if (fact.event == Event::death_declare || fact.event == Event::death_defer ||
+            fact.event == Event::node_fence) {
             return is_host(fact.peer) || violation_->entity == no_entity;
         }
         if (fact.event == Event::death_notice) {

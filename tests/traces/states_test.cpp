@@ -316,6 +316,70 @@ TEST_CASE("each format tells taken, never taken and undeclared transitions apart
     CHECK(contains(text, "!! cell-deletion is violated: too soon"));
 }
 
+TEST_CASE("a region handoff walks its own machine, on both sides, and none of BigWorld's") {
+    Story story;
+    story.set_up("A", {});
+    story.add("A", Event::migration_phase, "PREPARING");
+    story.add("A", Event::real_lose, cause::offload, "B");
+    story.add("A", Event::migration_phase, "TRANSFERRING");
+    story.add("B", Event::migration_phase, "WAITING_ACK");
+    story.add("B", Event::real_gain, cause::offload, "A");
+    story.add("B", Event::migration_phase, "ACTIVE");
+    SECTION("the source rolls back too") {
+        story.wait();
+        story.add("A", Event::migration_phase, "ROLLBACK");
+        story.violate("A", "two owners");
+        CHECK(steps_of(story, Machine::region) ==
+              Lines{"RegionIdle > RegionPreparing: source freezes x 1",
+                    "RegionPreparing > RegionTransferring: snapshot sent x 1",
+                    "RegionTransferring > RegionWaitingAck: target has the snapshot x 1",
+                    "RegionTransferring > RegionRollback: attempt fails x 1 (red)",
+                    "RegionWaitingAck > RegionActive: plays again x 1", "red RegionRollback"});
+    }
+    SECTION("a region that is shut out no longer counts") {
+        story.entity = "";
+        story.add("gateway", Event::node_fence, "", "B");
+        story.entity = "hero";
+        story.add("A", Event::real_gain, cause::restore);
+        story.add("B", Event::real_lose, cause::offload, "A");
+        CHECK(has(steps_of(story, Machine::entity), "EntityLost > EntityReal: restored x 1"));
+    }
+    const std::string text = render(story.trace, {.view = View::states}, Format::text).content;
+    CHECK(contains(text, "RegionIdle"));
+    for (const char* word : {"NOT DECLARED", "Ghost", "Base", "Epoch"}) {
+        CHECK_FALSE(contains(text, word));
+    }
+    CHECK(contains(picture_of(story, Format::text, "ghost"), "No move here"));
+}
+
+TEST_CASE("an epoch attempt that is restored after its source resumed is not declared") {
+    Story story;
+    story.set_up("A", {});
+    story.add("A", Event::migration_phase, "PREPARE").id = 2;
+    story.add("A", Event::migration_phase, "SERIALIZE").id = 2;
+    story.add("A", Event::migration_end, reason::soft_rollback).id = 2;
+    story.add("B", Event::migration_phase, "RESTORE").id = 2;
+    CHECK(has(steps_of(story, Machine::epoch), "EpochResumed > EpochRestore: target accepts x 1"));
+    CHECK(
+        contains(picture_of(story, Format::text, "epoch"), "3 of 6 transitions taken, and 1 not"));
+}
+
+TEST_CASE("a teleport that nothing announced is KBEngine's") {
+    Story story;
+    story.set_up("A", {});
+    story.add("A", Event::real_lose, cause::teleport, "B").bytes = 100;
+    story.add("A", Event::real_gain, cause::bounce, "B");
+    story.add("A", Event::real_lose, cause::teleport, "B").bytes = 100;
+    story.add("B", Event::real_gain, cause::teleport, "A");
+    story.add("A", Event::ghost_delete, "moved");
+    CHECK(handoffs_of(story).empty());
+    CHECK(steps_of(story, Machine::kbengine) ==
+          Lines{"KbeReal > KbeRequested: request sent x 2",
+                "KbeRequested > KbeArrived: target accepts x 1",
+                "KbeRequested > KbeRefused: source hears no x 1",
+                "KbeArrived > KbeDone: source deletes its ghost x 1"});
+}
+
 TEST_CASE("one machine can be chosen, and keeps the violation that stands in another") {
     Story story = to_and_fro(1);
     story.violate("A", "a stale ghost");
@@ -323,8 +387,8 @@ TEST_CASE("one machine can be chosen, and keeps the violation that stands in ano
     const std::string base = picture_of(story, Format::dot, "base");
     for (const auto& state : traces::states::all_states()) {
         CAPTURE(state.name);
-        const bool is_sound = state.name != "EntityRealTwice";
-        CHECK(contains(all, fmt::format(" {} [label", state.name)) == is_sound);
+        const bool is_drawn = state.name != "EntityRealTwice" && !is_rival(state.machine);
+        CHECK(contains(all, fmt::format(" {} [label", state.name)) == is_drawn);
         CHECK(contains(base, fmt::format(" {} [label", state.name)) ==
               (state.machine == Machine::base));
     }

@@ -194,7 +194,8 @@ void SceneBuilder::on_gain(const Fact& fact, Entity& entity, Memory& memory) con
 
 void SceneBuilder::on_move(const Fact& fact, Entity& entity, Memory& memory, bool is_jump) {
     Copy& real = entity.reals.at(fact.node);
-    is_jump = is_jump || !real.at;
+    const SpaceId space = fact.space != no_space ? fact.space : real.space;
+    is_jump = std::exchange(real.space, space) != space || is_jump || !real.at;
     real.at = fact.at ? fact.at : real.at;
     real.version = fact.version != no_version ? fact.version : real.version;
     entity.latest = real;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <initializer_list>
+#include <string>
 
 #include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/sequence/notes.hpp>
@@ -137,8 +138,12 @@ std::optional<Note> note_as_evidence(const Fact& fact, const Violation& violatio
         case Event::migration_begin:
             return note_if(is_for({"one-handoff"}));
         case Event::section_view:
-        case Event::section_change:
             return note_if(is_for({"streaming"}), true);
+        case Event::section_change:
+            // Not routine, since folding would tell several sections as one.
+            return note_if(is_for({"streaming"}) &&
+                           (fact.t == violation.t ||
+                            mentions(violation.message, "section " + std::to_string(fact.id))));
         case Event::preload_begin:
         case Event::preload_done:
         case Event::preload_end:

@@ -14,7 +14,10 @@ Role role_after(Role role, const Fact& fact) {
         case Event::real_gain:
             return Role::real;
         case Event::real_lose:
-            return fact.name == cause::destroy ? Role::absent : Role::ghost;
+            // A log may leave out the cause of a move.
+            return fact.name.empty() || fact.name == cause::offload || fact.name == cause::teleport
+                       ? Role::ghost
+                       : Role::absent;
         case Event::ghost_create:
             // A ghost on top of a real is a fault, and does not end the real.
             return role == Role::real ? role : Role::ghost;

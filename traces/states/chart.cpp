@@ -88,10 +88,24 @@ StateBox* box_of(Chart& chart, State state) {
 
 }  // namespace
 
+bool has_machine(const Tally& tally, Machine machine) {
+    const auto has_reached = [&tally](const auto& test) {
+        return std::ranges::any_of(tally.reached,
+                                   [&](State state) { return test(info_of(state).machine); });
+    };
+    if (is_rival(machine)) {
+        return has_reached([&](Machine each) { return each == machine; });
+    }
+    // A rival's set-up may be counted in `base` and `cell`, but never in these two.
+    return machine == Machine::entity || !has_reached(is_rival) || has_reached([](Machine each) {
+               return each == Machine::handoff || each == Machine::ghost;
+           });
+}
+
 Chart chart_of(const Tally& tally, std::optional<Machine> machine) {
     Chart chart;
     for (const MachineInfo& info : all_machines) {
-        if (machine.value_or(info.machine) == info.machine) {
+        if (machine ? *machine == info.machine : has_machine(tally, info.machine)) {
             chart.panels.push_back(panel_of(tally, info));
         }
     }

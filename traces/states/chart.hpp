@@ -52,7 +52,10 @@ struct Chart {
     std::string cut;
 };
 
-/// Of that machine, or of all.
+/// Whether the protocols that were tallied have that machine.
+bool has_machine(const Tally& tally, Machine machine);
+
+/// Of that machine, or of all that the protocols have.
 Chart chart_of(const Tally& tally, std::optional<Machine> machine);
 
 palette::Colours colours_of(const StateBox& box);

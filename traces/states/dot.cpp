@@ -103,7 +103,7 @@ std::string to_dot(const Chart& chart) {
         text += cluster_of(panel);
     }
     // The short machines go above one another. Graphviz's own `pack` would lose labels.
-    if (chart.panels.size() == all_machines.size()) {
+    if (chart.panels.size() > 1 && chart.panels[1].machine == Machine::handoff) {
         text +=
             "    EntityLost -> NoGhost [style=invis, minlen=2, weight=0];\n"
             "    CellDeleted -> BaseWithoutCell [style=invis, minlen=2, weight=0];\n";

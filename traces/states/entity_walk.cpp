@@ -12,6 +12,10 @@ void EntityWalk::read(const Fact& fact, const std::set<NodeId>& dormant, Steps& 
         if (hosts_.erase(fact.node) > 0) {
             count(State::entity_lost, "its process ends", fact, steps);
         }
+    } else if (fact.event == Event::node_fence) {
+        if (hosts_.erase(fact.peer) > 0) {
+            count(State::entity_lost, "its process is shut out", fact, steps);
+        }
     } else if (fact.event == Event::node_wake && replaced_.erase(fact.node) > 0) {
         hosts_.insert(fact.node);
         count(State::entity_real, "its old process wakes", fact, steps);
@@ -47,7 +51,8 @@ void EntityWalk::on_lose(const Fact& fact, Steps& steps) {
     if (fact.name == cause::offload || fact.name == cause::teleport) {
         count(State::entity_in_flight, std::string(fact.name), fact, steps);
     } else {
-        count(State::entity_destroyed, "destroyed", fact, steps);
+        count(State::entity_destroyed, fact.name == "dropped" ? "dropped" : "destroyed", fact,
+              steps);
     }
 }
 

@@ -69,9 +69,30 @@ constexpr auto state_infos = std::to_array<StateInfo>({
     {cell_acknowledged, cell, "CellAcknowledged", "removed; waits only to be empty"},
     {cell_deleted, cell, "CellDeleted", "its life is over"},
     {cell_lost, cell, "CellLost", "it went with a process"},
+
+    {region_idle, region, "RegionIdle", "normal play"},
+    {region_preparing, region, "RegionPreparing", "frozen on the source"},
+    {region_transferring, region, "RegionTransferring", "the snapshot is sent"},
+    {region_waiting_ack, region, "RegionWaitingAck", "the target has the snapshot"},
+    {region_active, region, "RegionActive", "playing again"},
+    {region_rollback, region, "RegionRollback", "the source gives the attempt up"},
+
+    {epoch_running, epoch, "EpochRunning", "every attempt starts here"},
+    {epoch_prepare, epoch, "EpochPrepare", "frozen on the source"},
+    {epoch_serialize, epoch, "EpochSerialize", "the snapshot is sent"},
+    {epoch_restore, epoch, "EpochRestore", "real on the target"},
+    {epoch_route_update, epoch, "EpochRouteUpdate", "its new address is announced"},
+    {epoch_cleanup, epoch, "EpochCleanup", "the source's copy is deleted"},
+    {epoch_resumed, epoch, "EpochResumed", "real again where it was"},
+
+    {kbengine_real, kbengine, "KbeReal", "every teleport starts here"},
+    {kbengine_requested, kbengine, "KbeRequested", "no real anywhere"},
+    {kbengine_arrived, kbengine, "KbeArrived", "real on the target"},
+    {kbengine_done, kbengine, "KbeDone", "the source's ghost is deleted"},
+    {kbengine_refused, kbengine, "KbeRefused", "real again where it was"},
 });
 static_assert(std::ranges::is_sorted(state_infos, {}, &StateInfo::state));
-static_assert(state_infos.size() == sim::index_of(cell_lost) + 1);
+static_assert(state_infos.size() == sim::index_of(kbengine_refused) + 1);
 
 }  // namespace
 

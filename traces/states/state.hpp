@@ -7,7 +7,12 @@
 
 namespace ghostsim::traces::states {
 
-enum class Machine : std::uint8_t { entity, handoff, ghost, base, cell };
+enum class Machine : std::uint8_t { entity, handoff, ghost, base, cell, region, epoch, kbengine };
+
+/// The moves of a protocol other than BigWorld.
+constexpr bool is_rival(Machine machine) {
+    return machine >= Machine::region;
+}
 
 struct MachineInfo {
     Machine machine;
@@ -22,6 +27,9 @@ inline constexpr auto all_machines = std::to_array<MachineInfo>({
     {Machine::ghost, "ghost", "Ghost: one entity on one CellApp"},
     {Machine::base, "base", "Base: an entity's half on a BaseApp"},
     {Machine::cell, "cell", "Cell: one CellApp's part of a space"},
+    {Machine::region, "region", "Region handoff: one player's crossings"},
+    {Machine::epoch, "epoch", "Epoch migration: one attempt"},
+    {Machine::kbengine, "kbengine", "KBEngine teleport: one attempt"},
 });
 
 /// In any case of letters. Throws InputError.
@@ -83,6 +91,27 @@ enum class State : std::uint8_t {
     cell_acknowledged,
     cell_deleted,
     cell_lost,
+
+    region_idle,
+    region_preparing,
+    region_transferring,
+    region_waiting_ack,
+    region_active,
+    region_rollback,
+
+    epoch_running,
+    epoch_prepare,
+    epoch_serialize,
+    epoch_restore,
+    epoch_route_update,
+    epoch_cleanup,
+    epoch_resumed,
+
+    kbengine_real,
+    kbengine_requested,
+    kbengine_arrived,
+    kbengine_done,
+    kbengine_refused,
 };
 
 struct StateInfo {

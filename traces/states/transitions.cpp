@@ -104,6 +104,28 @@ constexpr auto transitions = std::to_array<Transition>({
     {cell_retiring, cell_lost, "its process ends"},
     {cell_awaiting_acks, cell_lost, "its process ends"},
     {cell_acknowledged, cell_lost, "its process ends"},
+
+    {region_idle, region_preparing, "source freezes"},
+    {region_preparing, region_transferring, "snapshot sent"},
+    {region_transferring, region_waiting_ack, "target has the snapshot"},
+    {region_waiting_ack, region_active, "plays again"},
+    {region_active, region_idle, "next tick"},
+    {region_active, region_preparing, "source freezes"},
+    {region_preparing, region_rollback, "attempt fails"},
+    {region_transferring, region_rollback, "attempt fails"},
+    {region_rollback, region_active, "plays again"},
+
+    {epoch_running, epoch_prepare, "source freezes"},
+    {epoch_prepare, epoch_serialize, "snapshot sent"},
+    {epoch_serialize, epoch_restore, "target accepts"},
+    {epoch_restore, epoch_route_update, "commit sent"},
+    {epoch_route_update, epoch_cleanup, "source hears of it"},
+    {epoch_serialize, epoch_resumed, "source takes it back"},
+
+    {kbengine_real, kbengine_requested, "request sent"},
+    {kbengine_requested, kbengine_arrived, "target accepts"},
+    {kbengine_arrived, kbengine_done, "source deletes its ghost"},
+    {kbengine_requested, kbengine_refused, "source hears no"},
 });
 
 }  // namespace

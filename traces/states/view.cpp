@@ -43,6 +43,10 @@ Picture draw(const Sum& sum, const std::optional<std::string>& machine, Format f
         chart_of(sum.tally, machine ? std::optional(machine_named(*machine)) : std::nullopt);
     chart.title = sum.title;
     chart.caption = sum.caption;
+    if (machine && !has_machine(sum.tally, machine_named(*machine))) {
+        chart.caption += chart.caption.empty() ? "" : " ";
+        chart.caption += "No move here is of the protocol that has this machine.";
+    }
     if (format == Format::text) {
         return {to_text(chart), chart.cut};
     }

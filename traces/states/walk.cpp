@@ -6,10 +6,13 @@ namespace ghostsim::traces::states {
 
 const Steps& Walk::read(const Fact& fact) {
     steps_.clear();
+    design_.read(fact);
     if (fact.entity != no_entity) {
         read_about(subjects_[fact.entity], fact);
     } else if (Event::cell_add <= fact.event && fact.event <= Event::cell_delete) {
-        cells_[{fact.node, fact.space}].read(fact, steps_);
+        if (!design_.rival()) {
+            cells_[{fact.node, fact.space}].read(fact, steps_);
+        }
     } else {
         read_process(fact);
     }
@@ -17,6 +20,13 @@ const Steps& Walk::read(const Fact& fact) {
 }
 
 void Walk::read_about(Subject& subject, const Fact& fact) {
+    if (const std::optional<Machine> rival = design_.rival()) {
+        if (!fenced_.contains(fact.node)) {
+            subject.entity.read(fact, dormant_, steps_);
+            subject.rival.read(*rival, fact, steps_);
+        }
+        return;
+    }
     Copy& copy = subject.copies[fact.node];
     copy.hand.read(fact);
     subject.entity.read(fact, dormant_, steps_);
@@ -36,13 +46,20 @@ void Walk::read_process(const Fact& fact) {
     const bool is_crash = fact.event == Event::node_crash;
     if (fact.event == Event::node_pause || fact.event == Event::lease_expire) {
         dormant_.insert(fact.node);
+    } else if (fact.event == Event::node_fence) {
+        fenced_.insert(fact.peer);
+        for (auto& [entity, subject] : subjects_) {
+            subject.entity.read(fact, dormant_, steps_);
+        }
+    } else if (fact.event == Event::node_start) {
+        fenced_.erase(fact.node);
     } else if (is_crash || fact.event == Event::node_wake) {
         dormant_.erase(fact.node);
         for (auto& [entity, subject] : subjects_) {
             read_about(subject, fact);
         }
     }
-    if (is_crash || fact.event == Event::death_notice) {
+    if ((is_crash || fact.event == Event::death_notice) && !design_.rival()) {
         for (auto& [place, cell] : cells_) {
             if (place.first == fact.node) {
                 cell.read(fact, steps_);
@@ -53,10 +70,16 @@ void Walk::read_process(const Fact& fact) {
 
 std::set<State> Walk::occupied() const {
     std::set<State> states;
+    if (design_.rival() == Machine::region) {
+        states.insert(State::region_idle);
+    }
     for (const auto& [entity, subject] : subjects_) {
         states.insert(subject.entity.last().to);
         if (const std::optional<Step> base = subject.base.last()) {
             states.insert(base->to);
+        }
+        if (const std::optional<Step>& move = subject.rival.last()) {
+            states.insert(move->to);
         }
         if (const Move* const move = subject.handoffs.moves().latest_with(no_node)) {
             states.insert(move->state());
@@ -83,7 +106,7 @@ Steps Walk::standing(const Violation& violation) const {
             steps.push_back(*step);
         }
     };
-    if (property == "cell-deletion") {
+    if (property == "cell-deletion" && !design_.rival()) {
         add(latest_cell_step(violation.node));
     }
     const auto found = subjects_.find(violation.entity);
@@ -91,7 +114,9 @@ Steps Walk::standing(const Violation& violation) const {
         return steps;
     }
     const Subject& subject = found->second;
-    if (property.starts_with("base-") || property == "persistence") {
+    if (design_.rival()) {
+        add(subject.rival.last());
+    } else if (property.starts_with("base-") || property == "persistence") {
         add(subject.base.last());
     } else {
         add(subject.migration_at(violation));

@@ -11,6 +11,7 @@
 #include <ghostsim/traces/states/entity_walk.hpp>
 #include <ghostsim/traces/states/ghost_walk.hpp>
 #include <ghostsim/traces/states/handoff_walk.hpp>
+#include <ghostsim/traces/states/rival_walk.hpp>
 
 namespace ghostsim::traces::states {
 
@@ -41,6 +42,7 @@ private:
         EntityWalk entity;
         BaseWalk base;
         HandoffWalk handoffs;
+        RivalWalk rival;
         std::map<NodeId, Copy> copies;
 
         /// In a handoff or as a ghost, as near to the violation's node as is known.
@@ -54,6 +56,9 @@ private:
     std::map<EntityId, Subject> subjects_;
     std::map<std::pair<NodeId, SpaceId>, CellWalk> cells_;
     std::set<NodeId> dormant_;
+    /// What these do is no longer the entity's doing (RH-33).
+    std::set<NodeId> fenced_;
+    DesignFinder design_;
     Steps steps_;
 };
 
