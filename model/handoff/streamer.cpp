@@ -186,8 +186,9 @@ void Streamer::merge(std::size_t index, const Turn& turn) {
 void Streamer::read(const Turn& turn) {
     const std::vector<std::size_t> loads = in_order(Phase::loading);
     const auto is_reading = [&](std::size_t index) { return held_.at(index).bytes_to_read > 0; };
-    const std::int64_t share = turn.option(Option::read_rate) /
-                               std::max<std::int64_t>(1, std::ranges::count_if(loads, is_reading));
+    const std::int64_t readers =
+        std::max<std::int64_t>(1, std::ranges::count_if(loads, is_reading));
+    const std::int64_t share = std::max<std::int64_t>(1, turn.option(Option::read_rate) / readers);
     for (const std::size_t index : loads) {
         Held& held = held_.at(index);
         Duration time = frame_period - std::min(frame_period, held.latency_left);
