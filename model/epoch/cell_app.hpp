@@ -16,6 +16,8 @@ struct Entity {
     NodeId target = no_node;
     /// The frozen inbox (RW-42).
     std::vector<Mail> inbox;
+    /// A script hears of a refusal only if it asked for the move.
+    bool is_teleporting = false;
 
     [[nodiscard]] bool is_real() const { return target == no_node; }
 };

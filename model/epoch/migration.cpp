@@ -61,6 +61,7 @@ Refusal CellTurn::migrate(EntityId id, NodeId target, std::string_view why, Tran
     kit::report_loss(turn_, id, entity.passenger.avatar,
                      is_teleport ? cause::teleport : cause::offload, target);
     entity.target = app_.routes[id] = target;
+    entity.is_teleporting = is_teleport;
     turn_.arm(Timer::route, id, turn_.duration(Option::route_lifetime));
     turn_.send(target, id, Prepare{epoch});
 
@@ -192,7 +193,9 @@ void CellTurn::resume(EntityId id, Entity& copy) {
     }
     turn_.arm(Timer::retry, id, retry_delay);
     const std::vector<Mail> inbox = std::exchange(copy.inbox, {});
-    run_callback(id, kit::callback::on_teleport_failure);
+    if (std::exchange(copy.is_teleporting, false)) {
+        run_callback(id, kit::callback::on_teleport_failure);
+    }
     run_due_mail(id);
     for (const Mail& mail : inbox) {
         receive(id, mail);

@@ -30,7 +30,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"RW-46", "resume-on-timeout", SwitchKind::guard, "A source never resumes for want of an answer"},
     {"RW-42", "forward-before-answer", SwitchKind::repair, "The source holds messages until Commit or Refuse", "A target that refused bounces what was forwarded (RW-44b)"},
     {"RW-43a", "attempt-expires-with-route", SwitchKind::repair, "An attempt does not expire, and a later Transfer counts as its Commit"},
-    {"RW-43b", "route-outranks-entity", SwitchKind::repair, "A real outranks a route"},
+    {"RW-43b", "route-outranks-entity", SwitchKind::repair, "A real outranks a route", "A call circles only until a route expires, and numbered calls (RW-45) keep their order"},
     {"RW-44a", "any-rebind-counts", SwitchKind::repair, "A holder accepts Rebind only with a higher epoch"},
     {"RW-44b", "drop-late-messages", SwitchKind::repair, "A route's time starts at Commit, and a later message is bounced and sent again through the Base"},
     {"RW-45", "unnumbered-calls", SwitchKind::repair, "Each sender numbers its calls, and the entity runs them in that order"},

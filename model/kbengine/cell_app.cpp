@@ -190,6 +190,7 @@ void CellTurn::shut_down(SpaceId space) {
 void CellTurn::restore(EntityId id, const Restore& order) {
     Avatar& avatar = (app_.entities[id] = {*order.data}).avatar;
     avatar.timers.clear();
+    drop_outdated_route(id);
     kit::report_gain(turn_, id, avatar, cause::restore);
     kit::renew_properties(turn_, id, avatar);
     run_callback(id, kit::callback::on_restore);

@@ -67,8 +67,11 @@ private:
     Refusal teleport(const action::Teleport& order);
     void on_request(NodeId source, EntityId id, const Request& request);
     void arrive(NodeId source, EntityId id, const Request& request, const Avatar& near);
+    void announce_arrival(EntityId id) const;
     void on_ok(EntityId id, const Answer& answer);
     void on_no(NodeId target, EntityId id, const Answer& answer);
+    void drop_route(EntityId id);
+    void drop_outdated_route(EntityId id);
 
     void handle(const Message& message, const Entity& entity);
     void on_ghost(NodeId from, const Message& message, Entity& ghost);

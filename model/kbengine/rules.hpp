@@ -21,12 +21,13 @@ enum class Switch : std::uint8_t {
     hold_until_answer,
     number_attempts,
     ghost_outlives_space,
+    arrival_clears_route,
 };
 // clang-format off
 inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"RW-G1", "ghost-drops-calls", SwitchKind::guard, "A ghost passes on what comes for its entity"},
     {"RW-G2", "no-route-after-ghost", SwitchKind::guard, "A route outlives the ghost"},
-    {"RW-G7", "finish-on-any-end", SwitchKind::guard, "A Base that gets End first waits for its Start", "One move at a time (RW-21a) and End after a refusal (RW-21b) leave a spare Start nothing to spoil"},
+    {"RW-G7", "finish-on-any-end", SwitchKind::guard, "A Base that gets End first waits for its Start", "One move at a time (RW-21a) keeps the Ends in order, so a spare Start has nothing to spoil"},
     {"RW-21a", "teleport-in-transit", SwitchKind::repair, "An entity that is in transit cannot teleport"},
     {"RW-21b", "no-end-after-refusal", SwitchKind::repair, "A refusal leads to End, and the entity stays in transit until Over", "A spare Start only lets the Base rebind before the next one comes"},
     {"RW-21c", "ok-after-scripts", SwitchKind::repair, "The target sends Ok before it runs scripts", "With numbered attempts (RW-23) a request may pass the Ok"},
@@ -34,6 +35,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"RW-22", "forward-before-answer", SwitchKind::repair, "A ghost holds messages until Ok or No"},
     {"RW-23", "unnumbered-attempts", SwitchKind::repair, "A request that meets the entity's old ghost replaces it, and a late Ok deletes no later copy"},
     {"RW-24", "ghost-dies-with-space", SwitchKind::repair, "A ghost outlives its space until it has its answer"},
+    {"RW-25", "route-survives-return", SwitchKind::repair, "An entity's arrival or return clears that CellApp's route for it"},
 });
 
 enum class Option : std::uint8_t { route_lifetime, ghost_update_hertz, backup_period, channel_timeout, buffer_timeout };

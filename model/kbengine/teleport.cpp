@@ -57,23 +57,19 @@ void CellTurn::on_request(NodeId source, EntityId id, const Request& request) {
         return;
     }
     // RW-19: the new object is not registered, so nothing can reach it.
-    tell_base(id, End{});
+    announce_arrival(id);
     turn_.send(source, id, Answer{request.attempt});
 }
 
 // RW-5
 void CellTurn::arrive(NodeId source, EntityId id, const Request& request, const Avatar& near) {
-    const EntitySpec& spec = turn_.settings().spec_of(id);
     Entity& entity = app_.entities[id];
     const std::vector<Message> held = std::move(entity.held);
-    entity = {*request.snapshot, no_node, spec.has_base, request.attempt};
+    entity = {*request.snapshot, no_node, turn_.settings().spec_of(id).has_base, request.attempt};
+    drop_outdated_route(id);
     kit::report_gain(turn_, id, entity.avatar, cause::teleport, source);
     kit::land(turn_, id, entity.avatar, near.space, request.to.value_or(near.at));
-    tell_base(id, End{});
-    if (spec.has_client()) {
-        tell_base(id, kit::LeaveSpace{});
-    }
-    tell_base(id, Space{});
+    announce_arrival(id);
     if (turn_.keeps(Switch::ok_before_scripts)) {
         turn_.send(source, id, Answer{request.attempt});
     }
@@ -84,6 +80,14 @@ void CellTurn::arrive(NodeId source, EntityId id, const Request& request, const 
     for (const Message& message : held) {
         dispatch(turn_.self(), message);
     }
+}
+
+void CellTurn::announce_arrival(EntityId id) const {
+    tell_base(id, End{});
+    if (turn_.settings().spec_of(id).has_client()) {
+        tell_base(id, kit::LeaveSpace{});
+    }
+    tell_base(id, Space{});
 }
 
 // RW-6
@@ -103,8 +107,7 @@ void CellTurn::on_ok(EntityId id, const Answer& answer) {
     }
     app_.entities.erase(id);
     if (!turn_.keeps(Switch::route_outlives_ghost)) {
-        app_.routes.erase(id);
-        turn_.cancel(Timer::route, id);
+        drop_route(id);
     }
 }
 
@@ -116,6 +119,7 @@ void CellTurn::on_no(NodeId target, EntityId id, const Answer& answer) {
     }
     entity->avatar = *answer.echo;
     entity->target = no_node;
+    drop_outdated_route(id);
     kit::report_gain(turn_, id, entity->avatar, cause::bounce, target);
     if (turn_.keeps(Switch::end_after_refusal)) {
         entity->is_in_transit = turn_.settings().spec_of(id).has_base;
@@ -129,6 +133,18 @@ void CellTurn::on_no(NodeId target, EntityId id, const Answer& answer) {
     }
     for (const Message& message : held) {
         dispatch(turn_.self(), message);
+    }
+}
+
+void CellTurn::drop_route(EntityId id) {
+    app_.routes.erase(id);
+    turn_.cancel(Timer::route, id);
+}
+
+// RW-25: every route then leads to a later host, so none can form a circle.
+void CellTurn::drop_outdated_route(EntityId id) {
+    if (turn_.keeps(Switch::arrival_clears_route)) {
+        drop_route(id);
     }
 }
 
