@@ -116,7 +116,8 @@ private:
         if (is_lost((*census_)[id]) || (id == viewer_ && !held.is_created)) {
             return;
         }
-        const Mishaps mishaps = terms_->mishaps_of(id);
+        // Only a Witness that follows event histories has these excuses (AOI-26).
+        const Mishaps mishaps = picture_->is_by_grid ? Mishaps{} : terms_->mishaps_of(id);
         if (!held.is_created) {
             if (!mishaps.had_request_ignored) {
                 report_->violation("never-created", about(id),

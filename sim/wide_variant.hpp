@@ -30,8 +30,7 @@ public:
     WideVariant() : WideVariant(boost::mp11::mp_first<Kinds>{}) {}
     template <class Kind>
         requires(index_of<Kind> < count)
-    WideVariant(Kind value)  // NOLINT(*-explicit-*): it converts, as std::variant does
-        : traits_(&traits_of<Kind>) {
+    WideVariant(Kind value) : traits_(&traits_of<Kind>) {
         ::new (storage_.bytes.data()) Kind(std::move(value));
     }
     WideVariant(const WideVariant& other) : traits_(other.traits_) {
@@ -70,6 +69,7 @@ public:
         return *held<const Kind>(storage_);
     }
 
+    // NOLINTBEGIN(modernize-use-nodiscard): most visitors return nothing
     template <class Visitor>
     auto visit(Visitor&& visitor) const {
         return visit_among(visitor, Kinds{});
@@ -93,7 +93,7 @@ private:
 
     template <class Kind, class Place>
     static Kind* held(Place& storage) {
-        return std::launder(reinterpret_cast<Kind*>(storage.bytes.data()));  // NOLINT(*-cast)
+        return std::launder(reinterpret_cast<Kind*>(storage.bytes.data()));
     }
     template <class Kind>
     static void copy_as(Storage& to, const Storage& from) {
@@ -120,6 +120,7 @@ private:
         static constexpr std::array calls{&call_as<Each, Visitor>...};
         return calls[index()](visitor, storage_);
     }
+    // NOLINTEND(modernize-use-nodiscard)
 
     Storage storage_;
     const Traits* traits_;

@@ -77,7 +77,7 @@ inline constexpr auto switch_infos = std::to_array<SwitchInfo>({
     {"RH-30", "two-deciders", SwitchKind::repair, "The gateway alone decides each attempt, and the target runs nothing before that"},
     {"RH-31", "unnumbered-input", SwitchKind::repair, "The gateway numbers inputs, and keeps them until they are applied"},
     {"RH-32", "drop-frozen-writes", SwitchKind::repair, "Others' writes to a frozen or departed copy are queued and forwarded"},
-    {"RH-33", "no-epochs", SwitchKind::repair, "Versions have an epoch, and storage and peers reject lower ones"},
+    {"RH-33", "no-epochs", SwitchKind::repair, "Versions have an epoch; storage and the gateway reject lower ones, and nobody hears a dead region"},
     {"RH-34", "freeze-at-near-edge", SwitchKind::repair, "Entering the band only starts the preload; the freeze comes at its far edge"},
     {"RH-35", "update-at-once", SwitchKind::repair, "A hot update waits for open attempts, and a target rejects another configuration or map"},
     {"RH-36a", "logout-outside-queue", SwitchKind::repair, "Login and logout are inputs"},

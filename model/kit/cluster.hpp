@@ -219,6 +219,7 @@ private:
     static sim::World<Servers> make_world(const ClusterSetup& setup) {
         const auto settings = std::make_shared<const Settings>(setup, Model::protocol());
         std::vector<Process> processes;
+        processes.reserve(setup.world->names.nodes.size());
         for (std::size_t index = 0; index < setup.world->names.nodes.size(); ++index) {
             processes.push_back({Model::role_of(id_at<NodeId>(index), *settings)});
         }

@@ -103,10 +103,9 @@ void Host::place(EntityId id, Avatar& avatar, Point to) {
     avatar.at = to;
     report_update(*context_, id, avatar);
     if (context_->settings().spec_of(id).is_vehicle) {
-        const Avatar vehicle = avatar;
         for (const EntityId other : reals()) {
             if (Avatar* rider = find_real(other); rider != nullptr && rider->vehicle == id) {
-                keep_seat(other, *rider, vehicle);
+                keep_seat(other, *rider, avatar);
             }
         }
     }
