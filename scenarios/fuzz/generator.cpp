@@ -78,7 +78,8 @@ Generator::Run Generator::generate(const Recipe& recipe, Coverage* coverage) con
                       [](const std::string& name) { return name.starts_with(client_prefix); });
         renumber_apps(world, given_.world.names.nodes);
     }
-    const FaultKinds faults = protocol().steps.empty() ? populate(world, dice) : populate_plainly(world, dice);
+    const FaultKinds faults =
+        protocol().steps.empty() ? populate(world, dice) : populate_plainly(world, dice);
     if (faults.has(FaultKind::network)) {
         set_random_network(scenario, dice);
     }

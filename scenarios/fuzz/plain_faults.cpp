@@ -30,8 +30,9 @@ NodeId PlainFaults::victim() {
 }
 
 void PlainFaults::crash() {
-    const auto members = std::ranges::count_if(
-        draft_->scenario.world.apps, [&](NodeId app) { return draft_->whereabouts.is_member(app); });
+    const auto members = std::ranges::count_if(draft_->scenario.world.apps, [&](NodeId app) {
+        return draft_->whereabouts.is_member(app);
+    });
     if (members > 1 && dice_->chance(15)) {
         draft_->add(Action(action::Crash{victim(), dice_->chance(60), dice_->chance(50)}));
         draft_->wait_up_to(dice_->chance(50) ? 1500ms : 50ms);

@@ -10,7 +10,8 @@ namespace ghostsim::scenarios {
 /// Crashes, pauses, slows and isolates processes, without knowing their roles.
 class PlainFaults {
 public:
-    PlainFaults(Draft& draft, FaultKinds kinds) : draft_(&draft), dice_(&draft.dice), kinds_(kinds) {}
+    PlainFaults(Draft& draft, FaultKinds kinds)
+        : draft_(&draft), dice_(&draft.dice), kinds_(kinds) {}
 
     void offer_moves(Mix& mix);
 

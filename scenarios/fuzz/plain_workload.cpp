@@ -128,8 +128,8 @@ Action PlainWorkload::hop(EntityId entity) {
 Action PlainWorkload::teleport(EntityId entity) {
     const EntityId near = other_than(entity);
     const NodeId host = draft_->whereabouts.of(near).host;
-    return action::Teleport{entity, near,
-                            host == no_node || dice_->chance(bounce_percent_) ? draft_->app() : host};
+    return action::Teleport{
+        entity, near, host == no_node || dice_->chance(bounce_percent_) ? draft_->app() : host};
 }
 
 Action PlainWorkload::timer(EntityId entity) {
