@@ -24,7 +24,7 @@ struct Model {
         if (settings.is_app(node)) {
             return CellApp{};
         }
-        return node == settings.front ? Role(BaseApp{}) : Manager{};
+        return node == settings.node(manager_name) ? Role(Manager{}) : BaseApp{};
     }
     static Duration silence_timeout(const kit::Settings& /*settings*/) {
         return std::chrono::seconds(10);
