@@ -292,7 +292,47 @@ using Action =
 
 /// As a scenario spells it.
 inline std::string_view step_name_of(const Action& action) {
-    static constexpr auto names = std::to_array<std::string_view>({"move", "set", "set_volatile", "call", "on", "teleport", "destroy", "create_cell_entity", "destroy_cell_entity", "add_timer", "cancel_timers", "controller", "save", "backup", "destroy_base", "board", "alight", "set_aoi_radius", "withhold", "pin", "make_noise", "give", "request", "login", "logout", "offload", "ghost", "unghost", "add_cell", "remove_cell", "move_border", "shut_down_space", "crash", "restart", "pause", "resume", "slow", "drift", "retire", "shut_down_server", "hot_update"});
+    static constexpr auto names = std::to_array<std::string_view>({"move",
+                                                                   "set",
+                                                                   "set_volatile",
+                                                                   "call",
+                                                                   "on",
+                                                                   "teleport",
+                                                                   "destroy",
+                                                                   "create_cell_entity",
+                                                                   "destroy_cell_entity",
+                                                                   "add_timer",
+                                                                   "cancel_timers",
+                                                                   "controller",
+                                                                   "save",
+                                                                   "backup",
+                                                                   "destroy_base",
+                                                                   "board",
+                                                                   "alight",
+                                                                   "set_aoi_radius",
+                                                                   "withhold",
+                                                                   "pin",
+                                                                   "make_noise",
+                                                                   "give",
+                                                                   "request",
+                                                                   "login",
+                                                                   "logout",
+                                                                   "offload",
+                                                                   "ghost",
+                                                                   "unghost",
+                                                                   "add_cell",
+                                                                   "remove_cell",
+                                                                   "move_border",
+                                                                   "shut_down_space",
+                                                                   "crash",
+                                                                   "restart",
+                                                                   "pause",
+                                                                   "resume",
+                                                                   "slow",
+                                                                   "drift",
+                                                                   "retire",
+                                                                   "shut_down_server",
+                                                                   "hot_update"});
     static_assert(names.size() == std::variant_size_v<Action>);
     return names.at(action.index());
 }

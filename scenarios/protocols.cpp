@@ -9,7 +9,8 @@
 namespace ghostsim::scenarios {
 
 std::span<const Protocol* const> all_protocols() {
-    static const std::array protocols{&bigworld::protocol(), &kbengine::protocol(), &epoch::protocol(), &handoff::protocol()};
+    static const std::array protocols{&bigworld::protocol(), &kbengine::protocol(),
+                                      &epoch::protocol(), &handoff::protocol()};
     return protocols;
 }
 

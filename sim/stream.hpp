@@ -34,13 +34,16 @@ public:
         return released;
     }
 
-    /// The peer has everything up to that number.
-    void on_ack(std::uint32_t number) {
+    /// The peer has everything up to that number. Returns whether to send the next one again at
+    /// once: repeats of an ack mean that later packets are arriving behind a gap.
+    bool on_ack(std::uint32_t number) {
         if (number > acked_) {
             unacked_.erase(unacked_.begin(), unacked_.begin() + (number - acked_));
             acked_ = number;
-            silent_rounds_ = 0;
+            silent_rounds_ = repeated_acks_ = 0;
+            return false;
         }
+        return number == acked_ && !unacked_.empty() && ++repeated_acks_ == repeats_that_show_a_gap;
     }
 
     /// Call once a round. Returns what to send again, from `acked() + 1` on: after 2, 4 and 8
@@ -57,16 +60,18 @@ public:
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.acked_, self.unacked_, self.silent_rounds_, self.received_,
-                        self.early_);
+        return std::tie(self.acked_, self.unacked_, self.silent_rounds_, self.repeated_acks_,
+                        self.received_, self.early_);
     }
 
 private:
-    static constexpr std::size_t resend_window = 64;
+    static constexpr std::size_t resend_window = 256;
+    static constexpr std::uint32_t repeats_that_show_a_gap = 3;
 
     std::uint32_t acked_ = 0;
     std::vector<Message> unacked_;
     std::uint32_t silent_rounds_ = 0;
+    std::uint32_t repeated_acks_ = 0;
     std::uint32_t received_ = 0;
     std::map<std::uint32_t, Message> early_;
 };

@@ -123,7 +123,9 @@ public:
             return {};
         }
         if (!packet.message) {
-            wires_->streams[from].on_ack(packet.ack);
+            if (auto& stream = wires_->streams[from]; stream.on_ack(packet.ack)) {
+                send_again(from, packet.ack + 1, stream.unacked().front());
+            }
             return {};
         }
         if (packet.number == 0) {
@@ -145,8 +147,7 @@ public:
         for (auto& [peer, stream] : wires_->streams) {
             std::uint32_t number = stream.acked();
             for (const Message<Body>& message : stream.overdue()) {
-                report_on(Event::packet_resend, message, peer);
-                transmit(peer, {.number = ++number, .message = message});
+                send_again(peer, ++number, message);
             }
             if (!stream.unacked().empty()) {
                 arm_periodic(Timer::resend, resend_round);
@@ -165,6 +166,11 @@ public:
     }
 
 private:
+    void send_again(NodeId to, std::uint32_t number, const Message<Body>& message) const {
+        report_on(Event::packet_resend, message, to);
+        transmit(to, {.number = number, .message = message});
+    }
+
     void transmit(NodeId to, Packet<Body> packet) const {
         constexpr std::uint32_t header_size = 40;
         sim::Envelope envelope{

@@ -57,6 +57,16 @@ TEST_CASE("a stream resends less often while it gets no answer") {
     CHECK(rounds == std::vector{2, 4, 8, 16, 24});
 }
 
+TEST_CASE("the third repeat of an ack asks for a resend at once") {
+    Stream<int> stream;
+    stream.send(7);
+    stream.send(8);
+    CHECK_FALSE(stream.on_ack(1));
+    CHECK_FALSE(stream.on_ack(0));
+    const std::vector asks{stream.on_ack(1), stream.on_ack(1), stream.on_ack(1), stream.on_ack(1)};
+    CHECK(asks == std::vector{false, false, true, false});
+}
+
 struct ThreeKinds {
     using Kinds = boost::mp11::mp_list<int, std::string, std::shared_ptr<int>>;
 };
