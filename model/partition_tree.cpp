@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/partition_tree.hpp>

@@ -4,6 +4,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/causal_order.hpp>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>

@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>

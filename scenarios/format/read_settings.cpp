@@ -2,6 +2,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>

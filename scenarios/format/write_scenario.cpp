@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>

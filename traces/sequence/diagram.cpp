@@ -3,6 +3,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/traces/sequence/arrows.hpp>
 #include <ghostsim/traces/sequence/diagram.hpp>

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/traces/causal_order.hpp>
 #include <ghostsim/traces/sequence/focus.hpp>

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/escape.hpp>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/sentence.hpp>

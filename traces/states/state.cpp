@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/sim/node_id.hpp>
