@@ -28,7 +28,7 @@ packages_for() {
             ;;
         tests) echo "$catch" librapidcheck-dev ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
-        lint) echo clang-19 clang-format-19 clang-tidy-19 shellcheck ;;
+        lint) echo clang{,-format,-tidy}-19 libclang-19-dev llvm-19-dev shellcheck ;;
         browser) echo chromium fonts-dejavu-core ;;
     esac
 }

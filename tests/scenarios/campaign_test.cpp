@@ -147,7 +147,7 @@ TEST_CASE("a campaign goes on after a failure, and tells the causes apart", "[.t
     CHECK(causes_in(rest) == std::set<std::string>{"FIX-10"});
 }
 
-TEST_CASE("stock gives a reproducer for QUIRK-1 and one for QUIRK-2", "[.thorough]") {
+TEST_CASE("stock gives a reproducer for QUIRK-1 and one for QUIRK-2", "[.long]") {
     const CampaignResult result =
         run_campaign({.overrides = {.seed = 1, .profile = "stock"}, .runs = 40, .jobs = 2});
     std::set<bool> teleports;

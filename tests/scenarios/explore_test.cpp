@@ -212,7 +212,7 @@ TEST_CASE("the reductions lose no ending") {
     check_reductions_lose_nothing(world("three_apps"), 2);
 }
 
-TEST_CASE("the reductions lose no ending of deeper searches", "[.thorough]") {
+TEST_CASE("the reductions lose no ending of deeper searches", "[.long]") {
     const auto [name, setting, actions] =
         GENERATE(std::tuple("three_apps", "name=all", 3U), std::tuple("four_apps", "name=all", 3U),
                  std::tuple("base_and_calls", "name=all", 2U),

@@ -106,7 +106,7 @@ std::size_t check_median_runs(const std::vector<std::string>& mutants, std::uint
     return survey.mutants.size();
 }
 
-TEST_CASE("each guard of a move is caught in a median of 1,000 runs", "[.thorough]") {
+TEST_CASE("each guard of a move is caught in a median of 1,000 runs", "[.long]") {
     // AOI-8's median is so near the bound that three seeds can fall on either side.
     std::vector<std::string> guards = tests::guards_of_moves();
     std::erase(guards, "AOI-8");
