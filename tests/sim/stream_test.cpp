@@ -18,6 +18,7 @@ TEST_CASE("a stream delivers once and in order, whatever becomes of its packets"
         std::vector<std::pair<std::uint32_t, int>> wire;
         std::vector<int> sent(tests::draw(1, 100));
         std::iota(sent.begin(), sent.end(), 0);
+        wire.reserve(sent.size());
         for (const int message : sent) {
             wire.emplace_back(sender.send(message), message);
         }

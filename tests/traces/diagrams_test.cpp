@@ -11,7 +11,6 @@ namespace ghostsim::tests {
 namespace {
 
 using namespace std::chrono_literals;
-using traces::RenderOptions;
 using traces::View;
 
 /// What a plain `dot -Tsvg` makes of the view. It must not warn.
