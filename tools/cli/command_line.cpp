@@ -6,6 +6,7 @@
 #include <ghostsim/tools/cli/command_line.hpp>
 #include <ghostsim/tools/cli/console.hpp>
 #include <ghostsim/tools/cli/flags.hpp>
+#include <ghostsim/tools/cli/trace_flags.hpp>
 
 namespace ghostsim::cli {
 namespace {
@@ -166,51 +167,6 @@ Examples:
   ghostsim shrink scenarios/library/basics/border_crossing.json --mutant MUT-7 -o small.json)");
 }
 
-CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
-    CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
-    app.add_option("TRACE_OR_SCENARIO", command.input_files,
-                   "A trace from `run`, or a scenario. The states view sums several")
-        ->type_name("")
-        ->required();
-    traces::RenderOptions& options = command.options;
-    app.add_option("-o,--output", command.output_file,
-                   "The picture: .svg, .png, .dot, .mmd, .txt, .json (Perfetto) or .html")
-        ->type_name("FILE")
-        ->required();
-    const auto set_format = [&options](const std::string& extension) {
-        options.format = traces::format_with_extension(extension);
-    };
-    app.add_option_function<std::string>("--format", set_format,
-                                         "In place of the extension, as for /dev/stdout")
-        ->type_name("EXTENSION");
-    const std::vector<std::string> views(traces::view_names.begin(), traces::view_names.end());
-    const auto set_view = [&options, views](const std::string& name) {
-        options.view = static_cast<traces::View>(std::ranges::find(views, name) - views.begin());
-    };
-    app.add_option_function<std::string>(
-           "--view", set_view, "Messages between nodes (the default), state machines, or the cells")
-        ->type_name("VIEW")
-        ->check(CLI::IsMember(views));
-    app.add_flag("--all", options.draws_everything, "Also draw what did not lead to the violation");
-    const auto add_filter = [&app](const char* flag, auto& names, const char* description) {
-        app.add_option(flag, names, description)->type_name("NAME")->allow_extra_args(false);
-    };
-    add_filter("--entity", options.entities, "Draw only what concerns this entity; repeatable");
-    add_filter("--node", options.nodes, "Draw only this node; repeatable");
-    add_filter("--message", options.messages, "Draw only messages of this kind; repeatable");
-    add_duration(app, "--from", options.from, "Draw nothing before this simulated time");
-    add_duration(app, "--until", options.until, "Draw nothing after this simulated time");
-    add_duration(app, "--at", options.at, "The moment that the map shows");
-    app.add_option("--machine", options.machine, "The one machine that the states view shows")
-        ->type_name("NAME");
-    add_overrides(app, command.overrides, "Decides the network's luck");
-    return app.footer(R"(Examples:
-  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
-  ghostsim render mine.jsonl --view states --entity hero -o states.png
-  ghostsim render mine.jsonl --node A --node B --format txt -o /dev/stdout
-  ghostsim render mine.jsonl --from 8s --until 8.5s -o detail.svg)");
-}
-
 CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
     constexpr std::uint64_t seeds_max = 1'000'000;
     CLI::App& app =
@@ -305,9 +261,9 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
                         MutantsCommand{},
                         CompareCommand{},
                         CompareCommand{.is_sweep = true},
-                        RenderCommand{},
                         ListCommand{}};
     std::apply([&](auto&... command) { (offer(command), ...); }, commands);
+    offer_trace_commands(app, chosen);
     refuse_empty_values(app);
 
     try {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <ghostsim/scenarios/scenario_file.hpp>
-#include <ghostsim/traces/render.hpp>
 
 // What the command line asked for. Each `execute` throws InputError for bad input.
 
@@ -88,14 +87,6 @@ struct ShrinkCommand {
     std::string program;
 };
 
-struct RenderCommand {
-    /// More than one only for the states view, which sums them.
-    std::vector<std::string> input_files;
-    std::string output_file;
-    traces::RenderOptions options;
-    scenarios::Overrides overrides;
-};
-
 /// `compare`, or `sweep`.
 struct CompareCommand {
     bool is_sweep = false;
@@ -123,7 +114,6 @@ ExitStatus execute(const FuzzCommand& command);
 ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const ExploreCommand& command);
 ExitStatus execute(const ShrinkCommand& command);
-ExitStatus execute(const RenderCommand& command);
 ExitStatus execute(const CompareCommand& command);
 ExitStatus execute(const ListCommand& command);
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/replay.hpp>
-#include <ghostsim/tools/cli/commands.hpp>
 #include <ghostsim/tools/cli/console.hpp>
+#include <ghostsim/tools/cli/trace_commands.hpp>
 #include <ghostsim/traces/states/view.hpp>
 #include <ghostsim/traces/write_file.hpp>
 
