@@ -3,6 +3,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -114,10 +115,13 @@ struct Protocol {
     /// keep to these steps, and to the options of `trials`.
     std::span<const std::string_view> steps;
     std::span<const Trial> trials;
+    /// Written against docs/library.md, by a user's program. Nothing is known of its rules, so
+    /// `explore` takes no two of its CellApps for twins.
+    bool is_added = false;
 
     /// Throws InputError if the options contradict one another.
     void (*check_config)(const Config& config);
-    std::unique_ptr<Cluster> (*make_cluster)(const ClusterSetup& setup);
+    std::function<std::unique_ptr<Cluster>(const ClusterSetup& setup)> make_cluster;
 };
 
 }  // namespace ghostsim

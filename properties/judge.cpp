@@ -2,6 +2,7 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include <ghostsim/properties/added_checker.hpp>
 #include <ghostsim/properties/assets_conserved.hpp>
 #include <ghostsim/properties/base_route.hpp>
 #include <ghostsim/properties/base_survival.hpp>
@@ -37,7 +38,7 @@ using Checkers =
                GhostConvergence, BaseRoute, CallOnce, CallOrder, CallbackOrder, StatePreserved,
                EngineAssertion, DataDomains, ExposedOnly, Persistence, RidersTogether, ClientView,
                AssetsConserved, OneHandoff, Streaming, Progress>;
-static_assert(std::tuple_size_v<Checkers> == all_properties.size());
+static_assert(std::tuple_size_v<Checkers> == built_in_properties.size());
 
 /// Any other fact says nothing unless it names an entity.
 constexpr EventSet events_needing_no_entity{Event::send,
@@ -66,6 +67,16 @@ constexpr EventSet events_needing_no_entity{Event::send,
                                             Event::base_rehash,
                                             Event::node_fence,
                                             Event::section_declare};
+
+std::vector<std::unique_ptr<AddedChecker>> copies_of(
+    std::span<const std::unique_ptr<AddedChecker>> checkers) {
+    std::vector<std::unique_ptr<AddedChecker>> copies;
+    copies.reserve(checkers.size());
+    for (const auto& checker : checkers) {
+        copies.push_back(checker->clone());
+    }
+    return copies;
+}
 
 }  // namespace
 
@@ -100,13 +111,17 @@ struct Judge::Books {
 };
 
 Judge::Judge(const Names& names, Terms terms, std::span<const Waiver> waivers)
-    : books_(std::make_unique<Books>()), docket_{&names, waivers} {
+    : books_(std::make_unique<Books>()),
+      added_(copies_of(added_checkers())),
+      docket_{&names, waivers} {
     std::get<CellDeletion>(books_->checkers) = CellDeletion{terms.placement};
     std::get<ClientView>(books_->checkers) = ClientView{terms};
 }
 
 Judge::Judge(const Judge& other)
-    : books_(std::make_unique<Books>(*other.books_)), docket_(other.docket_) {}
+    : books_(std::make_unique<Books>(*other.books_)),
+      added_(copies_of(other.added_)),
+      docket_(other.docket_) {}
 
 Judge::~Judge() = default;
 
@@ -114,11 +129,17 @@ void Judge::on(const Fact& fact) {
     boost::mp11::mp_with_index<event_count>(index_of(fact.event), [&](auto index) {
         books_->dispatch<id_at<Event>(decltype(index)::value)>(fact, *this);
     });
+    for (const auto& checker : added_) {
+        checker->on(fact, *docket_.names, Report{checker->info().name, docket_});
+    }
 }
 
 void Judge::serialise(sim::Writer& writer) const {
     writer(books_->census);
     std::apply(writer, books_->checkers);
+    for (const auto& checker : added_) {
+        checker->serialise(writer);
+    }
 }
 
 }  // namespace ghostsim::properties

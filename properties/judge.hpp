@@ -16,6 +16,8 @@ class Writer;
 
 namespace ghostsim::properties {
 
+class AddedChecker;
+
 /// Every checker, fed with one run's facts. A copy has its own books.
 class Judge final : public FactSink {
 public:
@@ -41,6 +43,7 @@ private:
     struct Books;
 
     std::unique_ptr<Books> books_;
+    std::vector<std::unique_ptr<AddedChecker>> added_;
     Docket docket_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <vector>
 
 namespace ghostsim::properties {
 
@@ -11,7 +12,7 @@ struct PropertyInfo {
 };
 
 // clang-format off
-inline constexpr auto all_properties = std::to_array<PropertyInfo>({
+inline constexpr auto built_in_properties = std::to_array<PropertyInfo>({
     {"single-real", "No entity is ever real in two places"},
     {"subsequence-order", "A ghost applies each owner's messages whole, once and in order; a new real starts from the latest state"},
     {"cell-deletion", "A cell is deleted only when removed, empty, acknowledged and with nothing bound for it; a removed cell is deleted in the end"},
@@ -35,5 +36,8 @@ inline constexpr auto all_properties = std::to_array<PropertyInfo>({
     {"streaming", "A client loads and merges scenery within its limits, whole and once; a preload is done only when all of it is resident"},
 });
 // clang-format on
+
+/// Those, and then any that a user's program adds.
+const std::vector<PropertyInfo>& all_properties();
 
 }  // namespace ghostsim::properties

@@ -98,8 +98,8 @@ ExploreResult search(const Plan& plan, const ExploreOptions& options, bool uses_
 
 ExploreResult explore(const Scenario& scenario, const ExploreOptions& options) {
     const auto start = std::chrono::steady_clock::now();
-    ExploreResult result =
-        search(exploring::plan_for(scenario, options.actions > 0), options, options.uses_symmetry);
+    ExploreResult result = search(exploring::plan_for(scenario, options.actions > 0), options,
+                                  options.uses_symmetry && !scenario.protocol->is_added);
     result.elapsed = std::chrono::steady_clock::now() - start;
     return result;
 }

@@ -36,7 +36,7 @@ Promise promise_of(const Protocol& protocol, std::string_view property, bool has
 
 std::vector<std::string_view> promised_properties(const Protocol& protocol) {
     std::vector<std::string_view> promised;
-    for (const properties::PropertyInfo& property : properties::all_properties) {
+    for (const properties::PropertyInfo& property : properties::all_properties()) {
         if (promise_of(protocol, property.name).is_made()) {
             promised.push_back(property.name);
         }

@@ -15,14 +15,6 @@ void add_properties(sim::Digest& digest, const Avatar& avatar, const EntitySpec&
     }
 }
 
-std::uint64_t public_digest(const Avatar& avatar, const EntitySpec& spec) {
-    sim::Digest digest;
-    digest.add(avatar.at.x);
-    digest.add(avatar.at.z);
-    add_properties(digest, avatar, spec, true);
-    return digest.value() | 1U;
-}
-
 std::uint64_t private_digest(const Avatar& avatar, const EntitySpec& spec) {
     sim::Digest digest;
     add_properties(digest, avatar, spec, false);
@@ -51,6 +43,14 @@ Avatar first_avatar(const EntitySpec& spec) {
         avatar.properties.push_back({property.value});
     }
     return avatar;
+}
+
+std::uint64_t public_digest(const Avatar& avatar, const EntitySpec& spec) {
+    sim::Digest digest;
+    digest.add(avatar.at.x);
+    digest.add(avatar.at.z);
+    add_properties(digest, avatar, spec, true);
+    return digest.value() | 1U;
 }
 
 void report_gain(const Context& context, EntityId id, const Avatar& avatar, std::string_view cause,

@@ -45,6 +45,9 @@ struct Avatar {
 
 Avatar first_avatar(const EntitySpec& spec);
 
+/// The `state` of its facts.
+std::uint64_t public_digest(const Avatar& avatar, const EntitySpec& spec);
+
 void report_gain(const Context& context, EntityId id, const Avatar& avatar, std::string_view cause,
                  NodeId from = no_node);
 /// `bytes` is the size of the snapshot that leaves with it.

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -21,6 +22,7 @@ namespace ghostsim::kit {
 ///     static constexpr std::array<TimerInfo, N> timers;    // common_timers first
 ///     static constexpr std::string_view manager;           // takes the steps on cells
 ///     static Duration silence_timeout(const Settings&);    // until a silent crash is noticed
+///     static constexpr bool tells_of_creation;             // if its roles have on_created
 ///
 /// and its roles, where they have any of it:
 ///
@@ -32,7 +34,13 @@ namespace ghostsim::kit {
 template <class Model>
 class ModelCluster final : public Cluster {
 public:
-    explicit ModelCluster(const ClusterSetup& setup) : world_(make_world(setup)) {}
+    explicit ModelCluster(const ClusterSetup& setup)
+        : ModelCluster(setup, Model::protocol(), Model::timers, Model::role_of) {}
+    /// For a Model that stands for many protocols, and so has none of these three itself.
+    template <class RoleOf>
+    ModelCluster(const ClusterSetup& setup, const Protocol& protocol,
+                 std::span<const TimerInfo> timers, const RoleOf& role_of)
+        : protocol_(&protocol), timers_(timers), world_(make_world(setup, protocol, role_of)) {}
 
     [[nodiscard]] std::unique_ptr<Cluster> clone() const override {
         return std::make_unique<ModelCluster>(*this);
@@ -63,6 +71,9 @@ public:
         run_on(settings().front, create);
         for (const NodeId app : settings().world->apps) {
             run_on(app, create);
+        }
+        if constexpr (requires { Model::tells_of_creation; }) {
+            run_on_each([](auto& role, const Turn& turn) { role.on_created(turn); });
         }
     }
 
@@ -147,8 +158,7 @@ public:
     [[nodiscard]] Outlook outlook_of(NodeId node,
                                      std::span<const sim::Lane> /*inbound*/) const override {
         for (const sim::TimerId timer : world_.armed_timers(node)) {
-            if (Model::timers.at(timer.kind).use != TimerUse::housekeeping &&
-                !world_.is_paused(node)) {
+            if (timers_[timer.kind].use != TimerUse::housekeeping && !world_.is_paused(node)) {
                 return {.timer = timer.kind};
             }
         }
@@ -216,16 +226,17 @@ private:
     using Turn = typename Servers::Turn;
     using Kernel = typename Turn::Kernel;
 
-    static sim::World<Servers> make_world(const ClusterSetup& setup) {
-        const auto settings = std::make_shared<const Settings>(setup, Model::protocol());
+    static sim::World<Servers> make_world(const ClusterSetup& setup, const Protocol& protocol,
+                                          const auto& role_of) {
+        const auto settings = std::make_shared<const Settings>(setup, protocol);
         std::vector<Process> processes;
         processes.reserve(setup.world->names.nodes.size());
         for (std::size_t index = 0; index < setup.world->names.nodes.size(); ++index) {
-            processes.push_back({Model::role_of(id_at<NodeId>(index), *settings)});
+            processes.push_back({role_of(id_at<NodeId>(index), *settings)});
         }
         Servers servers{{.settings = settings}};
         servers.surroundings.stage.revisions.resize(setup.world->entities.size());
-        servers.surroundings.probe_hits.resize(Model::protocol().probes.size());
+        servers.surroundings.probe_hits.resize(protocol.probes.size());
         return {std::move(servers), std::move(processes), setup.level, setup.strategy};
     }
 
@@ -283,7 +294,7 @@ private:
     }
 
     Refusal perform(const Action& action) {
-        if (!contains(Model::protocol().steps, step_name_of(action))) {
+        if (!contains(protocol_->steps, step_name_of(action))) {
             return no_such_step;
         }
         // A script names its destination by a mailbox, whose address the scenario may leave out.
@@ -369,7 +380,7 @@ private:
             }
         }
         for (const sim::TimerId timer : world_.armed_timers(node)) {
-            const TimerUse use = Model::timers.at(timer.kind).use;
+            const TimerUse use = timers_[timer.kind].use;
             if (use == TimerUse::work || (use == TimerUse::patience && !world_.holds_any())) {
                 return PendingWork{node, no_entity, "a process is still busy, or still retrying"};
             }
@@ -386,6 +397,8 @@ private:
         return std::visit(ask, process.role);
     }
 
+    const Protocol* protocol_;
+    std::span<const TimerInfo> timers_;
     sim::World<Servers> world_;
 };
 

@@ -36,7 +36,7 @@ public:
     virtual ~Host() = default;
 
     /// A step, or one action of a script.
-    Refusal perform(const Action& action);
+    virtual Refusal perform(const Action& action);
     /// Walks, and script timers.
     void tick();
 

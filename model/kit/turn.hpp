@@ -103,6 +103,13 @@ public:
         transmit(to, std::move(packet));
     }
 
+    /// As work, but outside the stream: it may be lost, repeated or overtaken.
+    void send_unreliably(NodeId to, EntityId entity, Body body) const {
+        Message<Body> message{entity, std::move(body), Effort::work, {kernel().new_message_id()}};
+        report_on(Event::send, message, to);
+        transmit(to, {.message = std::move(message)});
+    }
+
     /// At most once, and as housekeeping.
     void send_datagram(NodeId to, Body body) const {
         transmit(to, {.is_datagram = true,

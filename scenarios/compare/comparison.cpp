@@ -19,7 +19,7 @@ namespace {
 
 std::vector<std::string> checked_rows(const std::vector<std::string>& asked) {
     std::vector<std::string> known = figure_names();
-    for (const properties::PropertyInfo& property : properties::all_properties) {
+    for (const properties::PropertyInfo& property : properties::all_properties()) {
         known.emplace_back(property.name);
     }
     std::vector<std::string> rows;

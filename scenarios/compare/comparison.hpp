@@ -59,7 +59,7 @@ struct VariantResult {
     Variant variant;
     /// The workload crashes a node, and the protocol then promises nothing.
     bool is_excused_by_crash = false;
-    /// In the order of properties::all_properties.
+    /// In the order of properties::all_properties().
     std::vector<PropertyResult> properties;
     /// By name: `violations`, `lapses` and every metric. A seed without a value has no sample.
     std::map<std::string, Distribution> figures;

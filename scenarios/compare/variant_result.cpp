@@ -45,7 +45,7 @@ VariantResult::VariantResult(Variant from) : variant(std::move(from)) {
     const Protocol& protocol = *variant.scenario.protocol;
     is_excused_by_crash =
         !protocol.survives_crashes && std::ranges::any_of(variant.scenario.steps, is_crash);
-    for (const auto& property : ghostsim::properties::all_properties) {
+    for (const auto& property : ghostsim::properties::all_properties()) {
         properties.push_back({promise_of(protocol, property.name, is_excused_by_crash)});
     }
     for (const std::string& name : figure_names()) {
@@ -63,7 +63,7 @@ void VariantResult::add(std::uint64_t seed, const Outcome& outcome) {
     std::size_t violated = 0;
     std::size_t lapsed = 0;
     for (std::size_t index = 0; index < properties.size(); ++index) {
-        const std::string_view name = ghostsim::properties::all_properties.at(index).name;
+        const std::string_view name = ghostsim::properties::all_properties().at(index).name;
         violated += add_breaches(properties[index].violations, name, seed, violations);
         lapsed += add_breaches(properties[index].lapses, name, seed, lapses);
     }

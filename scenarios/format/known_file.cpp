@@ -18,7 +18,7 @@ namespace {
 const std::string& read_symptom(const Json& json) {
     const std::string& symptom = json.text();
     const std::string_view property = std::string_view(symptom).substr(0, symptom.find('/'));
-    const auto names = names_of(properties::all_properties, &properties::PropertyInfo::name);
+    const auto names = names_of(properties::all_properties(), &properties::PropertyInfo::name);
     if (property == symptom) {
         json.fail_type("a symptom as fuzz prints it, such as \"call-once/ran-twice\"");
     }

@@ -68,7 +68,7 @@ const Protocol& read_protocol(const Json* json) {
 
 std::string read_expected_violation(const Json& json) {
     allow_keys(json, {"violation"});
-    const auto names = names_of(properties::all_properties, &properties::PropertyInfo::name);
+    const auto names = names_of(properties::all_properties(), &properties::PropertyInfo::name);
     return std::string(names[read_choice(json.at("violation"), "property", names)]);
 }
 

@@ -32,7 +32,7 @@ NodeId read_node(const Json& json, const WorldSpec& world) {
     const std::string& name = json.text();
     // One fault schedule can then strike whichever node the clients connect to.
     if (const auto gateway = find_id<NodeId>(gateway_name, world.names.nodes);
-        gateway && name == base_app_name(0)) {
+        gateway && name == base_app_name(0) && !find_id<NodeId>(name, world.names.nodes)) {
         return *gateway;
     }
     return id_named<NodeId>(name, json, "node", world.names.nodes);

@@ -215,7 +215,9 @@ void add_settings(Layout& file, const Scenario& scenario) {
     const Protocol& protocol = *scenario.protocol;
     const WorldSpec& world = scenario.world;
     const ObjectText network = network_object(scenario);
-    file.add_if(&protocol != all_protocols().front(), "protocol", in_quotes(protocol.name));
+    // Another program has another default.
+    file.add_if(protocol.is_added || &protocol != all_protocols().front(), "protocol",
+                in_quotes(protocol.name));
     file.add_if(scenario.profile != Profile::repaired, "profile",
                 in_quotes(profile_names.at(index_of(scenario.profile))));
     file.add_if(scenario.mutants.any(), "mutants", mutants_text(scenario));

@@ -49,7 +49,7 @@ void PlainWorkload::offer_moves(Mix& mix) {
             }
         };
     };
-    mix.offer(75, 4, [this] { calls(); });
+    mix.offer(if_it_has("call", 75), 4, [this] { calls(); });
     mix.offer(35, 2, [this] { hook(); });
     mix.offer(draft_->is_manual() ? 0 : if_it_has("offload", 35), 1, [this] { zigzag(); });
     mix.offer(if_it_has("logout", 35), 1, [this] { session(); });
@@ -99,7 +99,10 @@ ScriptId PlainWorkload::script(EntityId owner) {
                                        &PlainWorkload::teleport, &PlainWorkload::timer};
     Script actions;
     for (auto left = dice_->between(1, 2); left > 0; --left) {
-        actions.push_back((this->*dice_->pick(makers))(owner));
+        const Maker make = dice_->pick(makers);
+        const bool is_lacking =
+            make == &PlainWorkload::teleport && !has_step(*protocol_, "teleport");
+        actions.push_back(is_lacking ? jump(owner) : (this->*make)(owner));
     }
     std::vector<Script>& scripts = draft_->scenario.world.scripts;
     scripts.push_back(std::move(actions));

@@ -20,7 +20,7 @@ Config trial_config(const Protocol& protocol, Dice& dice) {
 
 void add_plain_cast(WorldSpec& world, const Protocol& protocol, Dice& dice) {
     const std::vector<std::string> old_nodes = world.names.nodes;
-    const bool has_players = dice.includes(60);
+    const bool has_players = has_step(protocol, "login") && dice.includes(60);
     const bool has_assets = has_step(protocol, "give") && dice.includes(50);
     for (std::size_t index = 0; index < world.entities.size(); ++index) {
         EntitySpec& entity = world.entities[index];
@@ -37,7 +37,7 @@ void add_plain_cast(WorldSpec& world, const Protocol& protocol, Dice& dice) {
             insert_sorted(world.names.nodes, client_name_of(world.names.entities[index]));
         }
     }
-    if (world.entities.size() > 1 && dice.includes(15)) {
+    if (world.entities.size() > 1 && has_step(protocol, "board") && dice.includes(15)) {
         EntitySpec& rider = world.entities.front();
         EntitySpec& mount = world.entities.back();
         mount.is_vehicle = true;

@@ -58,7 +58,7 @@ std::vector<ChartPanel> chart_panels(const scenarios::Comparison& comparison) {
         }
     }
     const auto add = [&](std::size_t index, bool is_of_lapses) {
-        ChartPanel panel{fmt::format("{}: {}", properties::all_properties.at(index).name,
+        ChartPanel panel{fmt::format("{}: {}", properties::all_properties().at(index).name,
                                      is_of_lapses ? "lapses" : "violations")};
         for (const scenarios::VariantResult& result : comparison.results) {
             panel.bars.push_back(breach_bar(result.properties[index], is_of_lapses));

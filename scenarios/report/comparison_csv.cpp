@@ -57,7 +57,7 @@ std::string csv_lines(const scenarios::VariantResult& result,
         const scenarios::PropertyResult& property = result.properties[index];
         const auto add = [&](std::string_view kind, const scenarios::Breaches& breaches) {
             lines += fmt::format("{},{},{},{},{},{},\n", start, kind,
-                                 properties::all_properties.at(index).name,
+                                 properties::all_properties().at(index).name,
                                  spread_fields(breaches.entities), breaches.occurrence.seeds,
                                  name_of(property.promise.kind));
         };

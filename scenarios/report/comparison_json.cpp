@@ -64,7 +64,7 @@ Json variant_json(const scenarios::VariantResult& result, const scenarios::Compa
             Json::accept(value) ? Json::parse(value) : Json(value);
     }
     for (const std::size_t index : properties_for(Audience::programs, comparison)) {
-        json["properties"][std::string(properties::all_properties.at(index).name)] =
+        json["properties"][std::string(properties::all_properties().at(index).name)] =
             property_json(result.properties[index]);
     }
     for (const std::string& name : figures_for(Audience::programs, comparison)) {

@@ -134,7 +134,7 @@ private:
 
     void note_property(std::size_t index) {
         using Kind = scenarios::Promise::Kind;
-        const std::string_view name = properties::all_properties.at(index).name;
+        const std::string_view name = properties::all_properties().at(index).name;
         const auto has_lapsed = [&](const scenarios::VariantResult* result) {
             return result->properties[index].lapses.occurrence.seeds > 0;
         };

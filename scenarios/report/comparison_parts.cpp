@@ -111,7 +111,7 @@ std::vector<std::string> figures_for(Audience audience, const scenarios::Compari
 std::vector<std::size_t> properties_for(Audience audience,
                                         const scenarios::Comparison& comparison) {
     std::vector<std::size_t> indexes;
-    for (std::size_t index = 0; index < properties::all_properties.size(); ++index) {
+    for (std::size_t index = 0; index < properties::all_properties().size(); ++index) {
         const bool is_usual =
             audience == Audience::programs ||
             std::ranges::any_of(comparison.results, [&](const scenarios::VariantResult& result) {
@@ -119,7 +119,7 @@ std::vector<std::size_t> properties_for(Audience audience,
             });
         if (comparison.rows.empty()
                 ? is_usual
-                : contains(comparison.rows, properties::all_properties.at(index).name)) {
+                : contains(comparison.rows, properties::all_properties().at(index).name)) {
             indexes.push_back(index);
         }
     }

@@ -34,7 +34,7 @@ enum class Audience : std::uint8_t { people, programs };
 
 /// Those that were asked for. Otherwise programs get all, and people those that tell something.
 std::vector<std::string> figures_for(Audience audience, const scenarios::Comparison& comparison);
-/// The same, as indexes into properties::all_properties.
+/// The same, as indexes into properties::all_properties().
 std::vector<std::size_t> properties_for(Audience audience, const scenarios::Comparison& comparison);
 
 struct SkippedStep {

@@ -120,7 +120,7 @@ void add_property_rows(VariantTable& table, const scenarios::Comparison& compari
             "entities as min/median/max");
     }
     for (const std::size_t index : shown) {
-        table.add(properties::all_properties.at(index).name, [&](const VariantResult& result) {
+        table.add(properties::all_properties().at(index).name, [&](const VariantResult& result) {
             return seeds_cell(result.properties[index]);
         });
         table.add("  violated for", [&](const VariantResult& result) {
@@ -130,7 +130,7 @@ void add_property_rows(VariantTable& table, const scenarios::Comparison& compari
             return entities_cell(result.properties[index].lapses);
         });
     }
-    if (const std::size_t others = properties::all_properties.size() - shown.size();
+    if (const std::size_t others = properties::all_properties().size() - shown.size();
         others > 0 && comparison.rows.empty()) {
         table.add_heading(fmt::format("No seed violates {} {} {}",
                                       shown.empty() ? "any of the" : "the other", others,

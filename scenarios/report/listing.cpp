@@ -47,13 +47,13 @@ Rows protocol_rows(const Subject& /*subject*/) {
 }
 
 Rows property_rows(const Subject& /*subject*/) {
-    return rows_of(properties::all_properties, [](const properties::PropertyInfo& property) {
+    return rows_of(properties::all_properties(), [](const properties::PropertyInfo& property) {
         return Json{{"name", property.name}, {"holds_when", property.holds_when}};
     });
 }
 
 Rows promise_rows(const Subject& subject) {
-    return rows_of(properties::all_properties, [&](const properties::PropertyInfo& property) {
+    return rows_of(properties::all_properties(), [&](const properties::PropertyInfo& property) {
         const scenarios::Promise promise = scenarios::promise_of(*subject.protocol, property.name);
         return Json{{"name", property.name},
                     {"promise", name_of(promise.kind)},

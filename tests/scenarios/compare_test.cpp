@@ -82,7 +82,7 @@ TEST_CASE("waivers decide what is promised") {
     CHECK(promise_of(protocol, "single-real").kind == Promise::Kind::none);
     CHECK(promise_of(protocol, "call-once").why == "never-ran: No queue");
     CHECK(promise_of(protocol, "progress", true).kind == Promise::Kind::whole);
-    CHECK(promised_properties(protocol).size() == properties::all_properties.size() - 2);
+    CHECK(promised_properties(protocol).size() == properties::all_properties().size() - 2);
     protocol.survives_crashes = false;
     CHECK(promise_of(protocol, "progress", true).kind == Promise::Kind::none_under_crash);
     CHECK(promise_of(protocol, "streaming", true).kind == Promise::Kind::not_applicable);

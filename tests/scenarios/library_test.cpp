@@ -82,7 +82,7 @@ TEST_CASE("each guard's scenario fails under its mutant") {
             CHECK_FALSE(violation.recent_facts.empty());
         }
     }
-    for (const properties::PropertyInfo& property : properties::all_properties) {
+    for (const properties::PropertyInfo& property : properties::all_properties()) {
         CAPTURE(property.name);
         CHECK(catchers.contains(std::string(property.name)));
     }
