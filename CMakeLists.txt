@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ghostsim VERSION 0.1.0 LANGUAGES CXX)
 
 option(GHOSTSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GHOSTSIM_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL})
 option(GHOSTSIM_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
 option(GHOSTSIM_PRECOMPILE "Precompile the common third-party headers" OFF)
 
@@ -11,13 +12,21 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
+include(cmake/xxhash.cmake)
+if(NOT TARGET ghostsim::xxhash)
+    message(FATAL_ERROR "ghostsim needs the xxHash library (Debian: libxxhash-dev).")
+endif()
+
+# Within another project, for these folders only. File by file takes several times as long.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
 
 include(cmake/targets.cmake)
 
 ghostsim_library(sim FOLDER sim
     PUBLIC Boost::headers fmt::fmt Threads::Threads
-    PRIVATE ${XXHASH_LIBRARY})
+    PRIVATE ghostsim::xxhash)
 ghostsim_library(vocabulary FOLDER model FLAT PUBLIC ghostsim::sim)
 ghostsim_library(bigworld FOLDER model/bigworld PUBLIC ghostsim::vocabulary)
 ghostsim_library(kit FOLDER model/kit PUBLIC ghostsim::vocabulary)
@@ -34,8 +43,20 @@ ghostsim_library(scenarios FOLDER scenarios
     PRIVATE ghostsim::bigworld ghostsim::kbengine ghostsim::epoch ghostsim::handoff
         nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(tools)
+ghostsim_library(api FOLDER api PRIVATE ghostsim::cli ghostsim::kit)
+target_include_directories(ghostsim_api PUBLIC api/include)
+include(cmake/library.cmake)
+
+if(GHOSTSIM_INSTALL)
+    include(cmake/install.cmake)
+endif()
+include(cmake/bundled.cmake)
 
 if(GHOSTSIM_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND GHOSTSIM_INSTALL)
+    include(cmake/packaging.cmake)
 endif()

@@ -1,7 +1,7 @@
 # The folders sit at the top of the repository, yet are included as <ghostsim/...>.
 set(GHOSTSIM_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${GHOSTSIM_INCLUDE_DIR}/ghostsim)
-foreach(folder sim model properties traces scenarios tools tests)
+foreach(folder sim model properties traces scenarios tools api tests)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${GHOSTSIM_INCLUDE_DIR}/ghostsim/${folder}
         SYMBOLIC)
 endforeach()
@@ -68,7 +68,9 @@ function(ghostsim_library name)
     else()
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.[ch]pp)
     endif()
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(ghostsim_${name} STATIC ${sources})
+    set_property(GLOBAL APPEND PROPERTY GHOSTSIM_LIBRARIES ghostsim_${name})
     add_library(ghostsim::${name} ALIAS ghostsim_${name})
     set_target_properties(ghostsim_${name} PROPERTIES LINKER_LANGUAGE CXX)
     ghostsim_configure(ghostsim_${name})

@@ -39,6 +39,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
     add_test(NAME thorough COMMAND test_scenarios [thorough])
 endif()
 
-ghostsim_tests(tools ghostsim::scenarios nlohmann_json::nlohmann_json pugixml::pugixml)
+ghostsim_tests(tools ghostsim::api ghostsim::scenarios
+    nlohmann_json::nlohmann_json pugixml::pugixml)
 add_dependencies(test_tools ghostsim)
 target_compile_definitions(test_tools PRIVATE GHOSTSIM_PROGRAM_DIR="$<TARGET_FILE_DIR:ghostsim>")

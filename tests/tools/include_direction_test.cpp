@@ -13,17 +13,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto checked_folders =
-    std::to_array<std::string_view>({"sim", "model", "properties", "traces", "scenarios", "tools"});
+constexpr auto checked_folders = std::to_array<std::string_view>(
+    {"sim", "model", "properties", "traces", "scenarios", "tools", "api"});
 
 /// A file's top folder. Within model/, that is the vocabulary, and each subfolder is a protocol,
-/// but for the kit that protocols may be built from.
+/// but for the kit that protocols may be built from. The installed headers are a layer too.
 std::string layer_of(const fs::path& file) {
     const std::vector<fs::path> parts(file.begin(), file.end());
+    if (parts.size() == 1 || parts[0] == "detail" || (parts[0] == "api" && parts[1] == "include")) {
+        return "installed";
+    }
     return (parts.at(0) == "model" && parts.size() > 2 ? parts[0] / parts[1] : parts[0]).string();
 }
 
 bool may_include(const std::string& layer, const std::string& other) {
+    if (layer == "api") {
+        return other != "tests";
+    }
+    if (layer == "installed" || other == "installed" || other == "api") {
+        return other == layer;
+    }
     if (other == layer || other == "sim") {
         return true;
     }
@@ -115,6 +124,10 @@ TEST_CASE("an include that points the wrong way is found") {
         {"traces/a.cpp", "scenarios/scenario.hpp"},
         {"scenarios/report/a.cpp", "tools/cli/commands.hpp"},
         {"tools/cli/a.cpp", "tests/support/catch.hpp"},
+        {"tools/cli/a.cpp", "api/node.hpp"},
+        {"scenarios/a.cpp", "ghostsim.hpp"},
+        {"api/include/ghostsim/a.hpp", "sim/time.hpp"},
+        {"api/include/ghostsim/a.hpp", "api/node.hpp"},
     }));
     const std::vector expected{file + " includes " + target};
     const fs::path relative = fs::path(target).lexically_relative(fs::path(file).parent_path());

@@ -1,35 +1,5 @@
-#include <exception>
-#include <new>
-
-#include <fmt/format.h>
-
-#include <ghostsim/tools/cli/command_line.hpp>
-#include <ghostsim/tools/cli/console.hpp>
-
-namespace ghostsim::cli {
-namespace {
-
-ExitStatus execute_or_explain(int argc, char** argv) {
-    try {
-        return parse_and_execute(argc, argv);
-    } catch (const InputError& error) {
-        print_error(error.what());
-        return ExitStatus::bad_input;
-    } catch (const std::bad_alloc&) {
-        print_error("out of memory");
-        return ExitStatus::inconclusive;
-    } catch (const std::exception& error) {
-        print_error(fmt::format(
-            "internal error: {}\nThis is a bug in ghostsim, not a finding about the protocol. "
-            "Please report it, with the command and its input.",
-            error.what()));
-        return ExitStatus::own_bug;
-    }
-}
-
-}  // namespace
-}  // namespace ghostsim::cli
+#include <ghostsim/tools/cli/program.hpp>
 
 int main(int argc, char** argv) {
-    return static_cast<int>(ghostsim::cli::execute_or_explain(argc, argv));
+    return static_cast<int>(ghostsim::cli::run_program(argc, argv));
 }
