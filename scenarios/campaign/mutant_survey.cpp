@@ -29,6 +29,10 @@ Survey planned_survey(const SurveyOptions& options) {
     if (given.profile != Profile::repaired) {
         throw InputError("mutants are tried one at a time, so the profile must be repaired");
     }
+    if (given.protocol->switches.empty()) {
+        throw InputError(std::string(given.protocol->name) +
+                         " declares no guard or repair, so it has no mutants");
+    }
     Survey survey{given.protocol, options.strategies, options.overrides.seed.value_or(1),
                   options.seeds};
     std::vector<Hunt> hunts(options.seeds);
