@@ -12,7 +12,7 @@ namespace ghostsim::api::detail {
 
 std::string_view lasting(std::string_view text) {
     // Spares the threads of a campaign the lock.
-    thread_local std::set<std::string_view> seen;
+    static thread_local std::set<std::string_view> seen;
     if (const auto found = seen.find(text); found != seen.end()) {
         return *found;
     }
