@@ -4,12 +4,14 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/scenarios/campaign.hpp>
 #include <ghostsim/scenarios/campaign/walked_states.hpp>
 #include <ghostsim/scenarios/campaign/workers.hpp>
 #include <ghostsim/scenarios/cause.hpp>
 #include <ghostsim/sim/expect.hpp>
+#include <ghostsim/sim/hash.hpp>
 #include <ghostsim/sim/random.hpp>
 
 namespace ghostsim::scenarios {
@@ -25,13 +27,26 @@ bool is_known(Generator::Run& failed, const KnownFindings& known) {
     return failed.outcome.passed || known.symptoms.contains(failed.outcome.symptom);
 }
 
+/// The digest of one run stands for the model and the generator of this build.
+std::uint64_t fingerprint_of(const CampaignOptions& options, const Generator& generator,
+                             const KnownFindings& known) {
+    const Overrides& overrides = options.overrides;
+    const Scenario given = options.model ? *options.model : parse_scenario("{}", "", overrides);
+    return sim::hash_bytes(fmt::format(
+        "{} {} {} {} {} {} {} {} {} {}", overrides.seed.value_or(0), options.runs.value_or(0),
+        index_of(options.strategy), options.stops_at_first, options.model.has_value(),
+        overrides.settings, overrides.faults, format_scenario(given),
+        format_known(known, generator.protocol()), generator.generate(0).outcome.digest));
+}
+
 class Campaign {
 public:
     explicit Campaign(const CampaignOptions& options)
         : options_(&options),
           generator_(options.overrides, options.model),
           result_{&generator_.protocol(), options.overrides.seed.value_or(0), options.strategy},
-          search_(generator_, options.strategy, result_.seed),
+          search_(generator_, options.strategy, result_.seed,
+                  options.shard ? options.shard->block_runs : UINT64_MAX),
           workers_(options.jobs, [this] { return go_on(); }) {
         for (const std::filesystem::path& file : options.known_files) {
             load_known(file, generator_.protocol(), result_.known);
@@ -39,12 +54,15 @@ public:
     }
 
     CampaignResult result() && {
-        workers_.for_each(options_->runs.value_or(UINT64_MAX),
-                          [this](std::uint64_t number) { take_run(number); });
+        take_runs(options_->shard.value_or(Shard()));
         result_.elapsed = elapsed();
         result_.failures = triage(
             samples_, {result_.seed, options_->jobs, options_->stops_at_first,
                        [this](std::size_t done, std::size_t total) { return go_on(done, total); }});
+        if (options_->shard) {
+            result_.shard = {*options_->shard, fingerprint_of(*options_, generator_, result_.known),
+                             options_->stops_at_first, std::move(samples_)};
+        }
         return std::move(result_);
     }
 
@@ -53,16 +71,36 @@ private:
         return std::chrono::steady_clock::now() - start_;
     }
 
-    void take_run(std::uint64_t number) try {
+    void take_runs(const Shard& shard) {
+        const std::optional<std::uint64_t>& runs = options_->runs;
+        if (!runs) {
+            workers_.for_each(UINT64_MAX,
+                              [&](std::uint64_t turn) { take_run(shard.endless_run(turn), true); });
+            return;
+        }
+        // A shard that begins within a block learns what the runs before it teach by taking them.
+        const std::uint64_t begin = shard.begin_among(*runs);
+        const std::uint64_t first = search_.first_needed_for(begin);
+        workers_.for_each(shard.end_among(*runs) - first, [&](std::uint64_t turn) {
+            take_run(first + turn, first + turn >= begin);
+        });
+    }
+
+    void take_run(std::uint64_t number, bool is_counted) try {
         Generator::Run made = search_.take(number);
+        if (options_->time && elapsed() >= *options_->time) {
+            workers_.stop();
+        }
+        if (!is_counted) {
+            return;
+        }
         const std::uint64_t digest = made.outcome.digest;
         const Stats stats = made.outcome.stats;
         const traces::states::Tally states =
             options_->counts_states ? states_walked_by(made.scenario) : traces::states::Tally{};
         const bool has_failed = !made.outcome.passed;
         const bool is_new = has_failed && !is_known(made, result_.known);
-        if ((is_new && options_->stops_at_first) ||
-            (options_->time && elapsed() >= *options_->time)) {
+        if (is_new && options_->stops_at_first) {
             workers_.stop();
         }
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include <ghostsim/scenarios/campaign/shard.hpp>
 #include <ghostsim/scenarios/campaign/triage.hpp>
 #include <ghostsim/scenarios/fuzz/search.hpp>
 #include <ghostsim/scenarios/known_file.hpp>
@@ -36,6 +37,8 @@ struct CampaignOptions {
     /// At least one limit must be set. The campaign ends at the first that it meets.
     std::optional<std::uint64_t> runs;
     std::optional<std::chrono::duration<double>> time;
+    /// Only that part of the campaign.
+    std::optional<Shard> shard;
     /// Ends it at the first failure that is not known, and reports only that.
     bool stops_at_first = false;
     std::vector<std::filesystem::path> known_files;
@@ -61,6 +64,7 @@ struct CampaignResult {
     Stats stats;
     traces::states::Tally states;
     std::vector<Failure> failures;
+    std::optional<ShardRecord> shard;
     /// Spent on the runs, without the shrinking that follows.
     std::chrono::duration<double> elapsed{};
 };

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <ghostsim/scenarios/engine_file.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
 namespace ghostsim::scenarios {
@@ -25,9 +26,12 @@ struct Overrides {
     std::vector<std::string> faults;
     /// More settings, which come from `--vary`.
     std::vector<std::string> varied;
+    /// From `--config`. They override the file, and the other flags override them.
+    std::vector<EngineFile> engine_files;
 };
 
-/// Throws InputError with the file, the place and the cause.
+/// A file, or else the bundled scenario of that name. Throws InputError with the file, the place
+/// and the cause.
 Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides = {});
 
 /// `source` stands for the file in messages.

@@ -33,10 +33,15 @@ public:
     void add(const std::string& symptom, Sample sample) {
         Symptom& seen = symptoms_[symptom];
         ++seen.run_count;
-        const auto place = std::ranges::upper_bound(seen.samples, sample.rank, {}, &Sample::rank);
-        seen.samples.insert(place, std::move(sample));
-        if (seen.samples.size() > kept_max) {
-            seen.samples.pop_back();
+        keep(std::move(sample), seen);
+    }
+
+    /// As if the other runs had been added here.
+    void join(const std::string& symptom, Symptom others) {
+        Symptom& seen = symptoms_[symptom];
+        seen.run_count += others.run_count;
+        for (Sample& sample : others.samples) {
+            keep(std::move(sample), seen);
         }
     }
 
@@ -45,6 +50,14 @@ public:
 private:
     /// One symptom may have several causes, and each sample is a chance to see another.
     static constexpr std::size_t kept_max = 6;
+
+    static void keep(Sample sample, Symptom& seen) {
+        const auto place = std::ranges::upper_bound(seen.samples, sample.rank, {}, &Sample::rank);
+        seen.samples.insert(place, std::move(sample));
+        if (seen.samples.size() > kept_max) {
+            seen.samples.pop_back();
+        }
+    }
 
     std::map<std::string, Symptom> symptoms_;
 };

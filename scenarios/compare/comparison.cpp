@@ -7,9 +7,9 @@
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/bundled.hpp>
 #include <ghostsim/scenarios/compare/comparison.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
-#include <ghostsim/scenarios/format/file_parts.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 #include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/sim/parallel.hpp>
@@ -94,7 +94,7 @@ std::optional<Comparison> compare_variants(const std::filesystem::path& file,
                           .axes = options.choice.axes,
                           .rows = checked_rows(options.rows)};
     for (Variant& variant :
-         read_variants(format::read_file(file), comparison.file, options.choice)) {
+         read_variants(read_file_or_bundled(file), comparison.file, options.choice)) {
         comparison.results.emplace_back(std::move(variant));
     }
     if (!run_all_seeds(comparison.results, options)) {

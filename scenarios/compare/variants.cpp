@@ -159,6 +159,14 @@ std::vector<Variant> read_variants(std::string_view text, std::string_view sourc
     for (const SweepAxis& axis : choice.axes) {
         require_an_effect(variants, axis);
     }
+    for (const EngineFile& file : choice.overrides.engine_files) {
+        const auto takes_it = [&](const Variant& variant) {
+            return file.protocol.empty() || variant.scenario.protocol->name == file.protocol;
+        };
+        if (std::ranges::none_of(variants, takes_it)) {
+            refuse_engine_file(file, variants.front().scenario.protocol->name);
+        }
+    }
     return variants;
 }
 

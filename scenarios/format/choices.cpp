@@ -32,6 +32,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+std::size_t distance_between(std::string_view name, std::string_view choice) {
+    return edit_distance(folded(name.substr(0, compared_size_max)),
+                         folded(choice.substr(0, compared_size_max)));
+}
+
+std::string_view nearest_choice(std::string_view name, Choices choices) {
+    return std::ranges::min(
+        choices, {}, [&](std::string_view choice) { return distance_between(name, choice); });
+}
+
 std::size_t index_among(const Json& place, std::string_view noun, std::string_view name,
                         Choices choices) {
     const auto found = std::ranges::find(choices, name);
@@ -53,20 +63,23 @@ std::string folded(std::string_view text) {
     return result;
 }
 
+std::optional<std::string_view> likely_choice(std::string_view name, Choices choices) {
+    const std::string_view nearest = nearest_choice(name, choices);
+    if (distance_between(name, nearest) * 2 <= std::min(name.size(), compared_size_max)) {
+        return nearest;
+    }
+    return std::nullopt;
+}
+
 std::string hint(std::string_view name, Choices choices) {
     if (choices.empty()) {
         return "there are none";
     }
-    const std::string typed = folded(name.substr(0, compared_size_max));
-    const auto distance_to = [&](std::string_view choice) {
-        return edit_distance(typed, folded(choice.substr(0, compared_size_max)));
-    };
-    const std::string_view nearest = std::ranges::min(choices, {}, distance_to);
-    if (distance_to(nearest) * 2 <= typed.size()) {
-        return fmt::format("did you mean {}?", excerpt(nearest));
+    if (const auto likely = likely_choice(name, choices)) {
+        return fmt::format("did you mean {}?", excerpt(*likely));
     }
     if (choices.size() > listed_choices_max) {
-        return "the nearest is " + excerpt(nearest);
+        return "the nearest is " + excerpt(nearest_choice(name, choices));
     }
     std::string list;
     for (const std::string_view choice : choices) {
@@ -77,7 +90,9 @@ std::string hint(std::string_view name, Choices choices) {
 
 void fail_unknown(const Json& place, std::string_view noun, std::string_view name,
                   Choices choices) {
-    place.fail(fmt::format("unknown {} {}; {}", noun, excerpt(name), hint(name, choices)));
+    throw UnknownName(fmt::format("{}: unknown {} {}; {}", place.place(), noun, excerpt(name),
+                                  hint(name, choices)),
+                      noun, choices);
 }
 
 void fail_unmodelled(const Json& place, std::string_view what) {

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/json.hpp>
 
 // Picking from a list of names, and what to say when a name is not on it.
@@ -29,8 +31,20 @@ std::vector<std::string_view> names_of(const Range& items, Projection projection
 /// With ASCII letters in lower case.
 std::string folded(std::string_view text);
 
+/// The nearest choice, if it is near enough to have been meant.
+std::optional<std::string_view> likely_choice(std::string_view name, Choices choices);
+
 /// Points to the nearest choice: `did you mean "speed"?`.
 std::string hint(std::string_view name, Choices choices);
+
+/// It tells what would have been accepted, which is how a test holds the schema to the readers.
+struct UnknownName : InputError {
+    UnknownName(const std::string& message, std::string_view kind, Choices accepted)
+        : InputError(message), noun(kind), choices(accepted.begin(), accepted.end()) {}
+
+    std::string noun;
+    std::vector<std::string> choices;
+};
 
 [[noreturn]] void fail_unknown(const Json& place, std::string_view noun, std::string_view name,
                                Choices choices);

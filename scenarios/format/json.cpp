@@ -53,15 +53,16 @@ std::string describe(const Json& json) {
 
 }  // namespace
 
-void Json::fail(std::string_view cause) const {
-    std::string place = origin->name;
+std::string Json::place() const {
+    std::string text = origin->name;
     if (origin->rank == 0) {
-        place += fmt::format(":{}", line);
+        text += fmt::format(":{}", line);
     }
-    if (parent != nullptr) {
-        place += ": " + path_of(*this);
-    }
-    throw InputError(fmt::format("{}: {}", place, cause));
+    return parent == nullptr ? text : text + ": " + path_of(*this);
+}
+
+void Json::fail(std::string_view cause) const {
+    throw InputError(fmt::format("{}: {}", place(), cause));
 }
 
 void Json::fail_type(std::string_view wanted) const {

@@ -40,6 +40,8 @@ struct Json {
         return is(Kind::text) && scalar == text;
     }
 
+    /// Such as "walk.json:12: steps[3].offload".
+    [[nodiscard]] std::string place() const;
     /// Throws InputError with this value's place.
     [[noreturn]] void fail(std::string_view cause) const;
     /// Fails with "expected `wanted`, found ...".

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/bundled.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/file_parts.hpp>
 #include <ghostsim/scenarios/format/limits.hpp>
@@ -44,24 +45,28 @@ std::string commented_list(const std::vector<ListedItem>& items) {
 }
 
 }  // namespace
+
+void read_known(const Json& root, const Protocol& protocol, KnownFindings& known) {
+    check_version(root);
+    allow_keys(root, {"format", "causes", "symptoms"});
+    if (const Json* causes = root.find("causes")) {
+        for (const Json* cause : causes->one_or_many()) {
+            known.causes.set(read_mutant(*cause, protocol));
+        }
+    }
+    if (const Json* symptoms = root.find("symptoms")) {
+        for (const Json* symptom : symptoms->one_or_many()) {
+            known.symptoms.insert(read_symptom(*symptom));
+        }
+    }
+}
+
 }  // namespace format
 
 void load_known(const std::filesystem::path& file, const Protocol& protocol, KnownFindings& known) {
-    const format::Document document(format::read_file(file), file.string(),
+    const format::Document document(read_file_or_bundled(file), file.string(),
                                     "a list of known findings");
-    const format::Json& root = document.root();
-    format::check_version(root);
-    format::allow_keys(root, {"format", "causes", "symptoms"});
-    if (const format::Json* causes = root.find("causes")) {
-        for (const format::Json* cause : causes->one_or_many()) {
-            known.causes.set(format::read_mutant(*cause, protocol));
-        }
-    }
-    if (const format::Json* symptoms = root.find("symptoms")) {
-        for (const format::Json* symptom : symptoms->one_or_many()) {
-            known.symptoms.insert(format::read_symptom(*symptom));
-        }
-    }
+    format::read_known(document.root(), protocol, known);
 }
 
 std::string format_known(const KnownFindings& known, const Protocol& protocol) {

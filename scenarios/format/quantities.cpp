@@ -154,6 +154,22 @@ std::string point_text(Point point) {
     return fmt::format("[{},{}]", format_metres(point.x), format_metres(point.z));
 }
 
+std::string option_text(std::int64_t value, OptionKind kind) {
+    switch (kind) {
+        case OptionKind::flag:
+            return value != 0 ? "true" : "false";
+        case OptionKind::duration:
+            return duration_text(Duration{value});
+        case OptionKind::distance:
+            return format_metres(value);
+        case OptionKind::fraction:
+            return millionths_text(value);
+        case OptionKind::count:
+            break;
+    }
+    return std::to_string(value);
+}
+
 std::string millionths_text(std::int64_t millionths) {
     std::string text =
         fmt::format("{:.6f}", static_cast<double>(millionths) / sim::Chance::certain);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <ghostsim/model/geometry.hpp>
+#include <ghostsim/model/protocol.hpp>
 #include <ghostsim/scenarios/format/json.hpp>
 #include <ghostsim/scenarios/format/limits.hpp>
 #include <ghostsim/sim/random.hpp>
@@ -44,5 +45,6 @@ std::span<const Json* const> read_tuple(const Json& json, std::size_t size, std:
 std::string duration_text(Duration duration);
 std::string point_text(Point point);
 std::string millionths_text(std::int64_t millionths);
+std::string option_text(std::int64_t value, OptionKind kind);
 
 }  // namespace ghostsim::scenarios::format

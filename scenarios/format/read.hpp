@@ -28,6 +28,7 @@ void check_types(const Json& root);
 /// A member's key.
 const std::string& name_of(const Json& member);
 
+std::int64_t read_option(const Json& json, const OptionInfo& option);
 /// With `foreign`, the options of other protocols are checked and listed there, and are no error.
 Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign);
 void read_network(const Json& json, Scenario& scenario);
@@ -57,6 +58,15 @@ struct ActionKind {
 };
 /// In the order of the alternatives of Action.
 std::span<const ActionKind> all_actions();
+
+/// Every key that some pattern may have.
+std::vector<std::string_view> pattern_keys();
+/// Whether every event has it.
+bool is_common_key(std::string_view key);
+/// The values of `route`, `place` or `flags`.
+std::vector<std::string_view> spellings_of(std::string_view key);
+/// The values of the event's `cause` or `reason`. Empty where that is free text.
+std::vector<std::string_view> fixed_names_of(Event event);
 
 Pattern read_pattern(const Json& json, StepContext& context);
 /// Call this once every step has been read.

@@ -42,24 +42,6 @@ std::vector<std::string_view> reasons_of(Event event) {
     }
 }
 
-bool is_common_key(std::string_view key) {
-    return key == "event" || key == "node" || key == "t";
-}
-
-std::vector<std::string_view> pattern_keys() {
-    std::vector<std::string_view> keys{"event", "node", "t",       "entity",
-                                       "space", "id",   "version", "awaiting"};
-    for (const EventInfo& event : all_events()) {
-        for (const std::string_view key :
-             {event.name_key, event.peer_key, event.entity_key, event.route_key}) {
-            if (!key.empty() && std::ranges::count(keys, key) == 0) {
-                keys.push_back(key);
-            }
-        }
-    }
-    return keys;
-}
-
 const EventInfo& read_event(const Json& json) {
     const EventInfo& event =
         all_events()[read_choice(json, "event", names_of(all_events(), &EventInfo::name))];
@@ -97,17 +79,6 @@ const EventInfo& event_with_keys(const Json& json) {
         }
     }
     json.fail(fmt::format("no event has all of these keys: {}", fmt::join(given, ", ")));
-}
-
-/// The values of `route`, `place` or `flags`.
-std::vector<std::string_view> spellings_of(std::string_view key) {
-    if (key != "flags") {
-        return key == "route" ? names_of(route::all) : names_of(place::all);
-    }
-    std::vector<std::string_view> all = names_of(flags::all);
-    all.insert(all.end(), domain_names.begin(), domain_names.end());
-    all.push_back(exposure_names.front());
-    return all;
 }
 
 void check_property_name(const Json& json, const Pattern& pattern, const WorldSpec& world) {
@@ -149,6 +120,39 @@ Time read_time(const Json& json) {
 }
 
 }  // namespace
+
+bool is_common_key(std::string_view key) {
+    return key == "event" || key == "node" || key == "t";
+}
+
+std::vector<std::string_view> pattern_keys() {
+    std::vector<std::string_view> keys{"event", "node", "t",       "entity",
+                                       "space", "id",   "version", "awaiting"};
+    for (const EventInfo& event : all_events()) {
+        for (const std::string_view key :
+             {event.name_key, event.peer_key, event.entity_key, event.route_key}) {
+            if (!key.empty() && std::ranges::count(keys, key) == 0) {
+                keys.push_back(key);
+            }
+        }
+    }
+    return keys;
+}
+
+std::vector<std::string_view> spellings_of(std::string_view key) {
+    if (key != "flags") {
+        return key == "route" ? names_of(route::all) : names_of(place::all);
+    }
+    std::vector<std::string_view> all = names_of(flags::all);
+    all.insert(all.end(), domain_names.begin(), domain_names.end());
+    all.push_back(exposure_names.front());
+    return all;
+}
+
+std::vector<std::string_view> fixed_names_of(Event event) {
+    return info_of(event).name_key == "cause" && event != Event::ghost_delete ? names_of(causes)
+                                                                              : reasons_of(event);
+}
 
 Pattern read_pattern(const Json& json, StepContext& context) {
     if (!json.is(Json::Kind::object) || json.children.empty()) {

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/bundled.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/file_parts.hpp>
 #include <ghostsim/scenarios/format/quantities.hpp>
@@ -64,6 +66,42 @@ const Protocol& read_protocol(const Json* json) {
                                hint(json->text(), names_of(all_protocols(), &Protocol::name))));
     }
     return **found;
+}
+
+/// Returns whether the files chose the protocol, which they do where nothing else names one. In a
+/// scenario that protocols share, each takes only its own engine's.
+bool apply_engine_files(const Overrides& overrides, bool is_shared, Document& document) {
+    if (overrides.engine_files.empty()) {
+        return false;
+    }
+    // The flags come after the files, but their protocol decides which files count.
+    const auto names_protocol = [](std::string_view flag) { return flag.starts_with("protocol="); };
+    Overrides early{.protocol = overrides.protocol};
+    std::ranges::copy_if(overrides.settings, std::back_inserter(early.settings), names_protocol);
+    std::ranges::copy_if(overrides.varied, std::back_inserter(early.varied), names_protocol);
+    apply(early, document);
+
+    bool has_chosen = false;
+    for (const EngineFile& file : overrides.engine_files) {
+        if (file.protocol.empty()) {
+            continue;
+        }
+        if (document.root().find("protocol") == nullptr) {
+            document.set("protocol", in_quotes(file.protocol), "--config " + file.file);
+            has_chosen = true;
+        }
+        const std::string_view protocol = read_protocol(document.root().find("protocol")).name;
+        if (protocol != file.protocol && !is_shared) {
+            refuse_engine_file(file, protocol);
+        }
+        for (const EngineSetting& setting : file.settings) {
+            if (setting.is_used() && protocol == file.protocol) {
+                document.set("config." + setting.option, setting.value,
+                             fmt::format("{}:{}", file.file, setting.line));
+            }
+        }
+    }
+    return has_chosen;
 }
 
 std::string read_expected_violation(const Json& json) {
@@ -176,8 +214,9 @@ Scenario read_scenario(const Json& root, const Reading& reading) {
 Scenario read_text_as_scenario(std::string_view text, std::string_view source,
                                const Overrides& overrides, Omissions* omissions) {
     Document document(text, source, "a scenario");
-    const Reading reading{protocol_in(document.root()),
-                          overrides.protocol.has_value() || omissions != nullptr, omissions};
+    Reading reading{protocol_in(document.root()),
+                    overrides.protocol.has_value() || omissions != nullptr, omissions};
+    reading.takes_foreign_options |= apply_engine_files(overrides, omissions != nullptr, document);
     apply(overrides, document);
     Scenario scenario = read_scenario(document.root(), reading);
     for (std::size_t index = 0; index < overrides.mutants.size(); ++index) {
@@ -199,7 +238,7 @@ Scenario read_text_as_scenario(std::string_view text, std::string_view source,
 }  // namespace format
 
 Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides) {
-    return parse_scenario(format::read_file(file), file.string(), overrides);
+    return parse_scenario(read_file_or_bundled(file), file.string(), overrides);
 }
 
 Scenario parse_scenario(std::string_view text, std::string_view source,

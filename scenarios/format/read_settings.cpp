@@ -50,22 +50,6 @@ std::vector<const Protocol*> owners_of(const Json& member) {
                  }));
 }
 
-std::int64_t read_option(const Json& json, const OptionInfo& option) {
-    switch (option.kind) {
-        case OptionKind::flag:
-            return read_flag(json) ? 1 : 0;
-        case OptionKind::duration:
-            return read_duration(json, Duration{option.least}, Duration{option.most}).count();
-        case OptionKind::distance:
-            return read_distance(json, option.least, option.most);
-        case OptionKind::fraction:
-            return read_millionths(json, option.least, option.most);
-        case OptionKind::count:
-            break;
-    }
-    return read_signed(json, option.least, option.most);
-}
-
 /// Whether another protocol has that option. Fails unless one that has it takes the value.
 bool is_foreign_option(const Json& member) {
     const std::vector<const Protocol*> owners = owners_of(member);
@@ -80,6 +64,20 @@ bool is_foreign_option(const Json& member) {
             return false;
         }
     });
+}
+
+/// The last override of an option that the complaint names, or else the last of any.
+const Json& culprit_in(const Json& config, std::string_view complaint) {
+    const Json* culprit = nullptr;
+    for (const Json* member : config.members()) {
+        const std::string_view name =
+            std::string_view(member->key).substr(member->key.find('/') + 1);
+        if (complaint.find(name) != std::string_view::npos &&
+            member->origin->rank > (culprit == nullptr ? 0 : culprit->origin->rank)) {
+            culprit = member;
+        }
+    }
+    return culprit == nullptr ? config.last_changed() : *culprit;
 }
 
 void read_latency(const Json& json, sim::LinkQuality& quality) {
@@ -128,6 +126,22 @@ sim::LinkOverride read_override(const Json& json, const Scenario& scenario) {
 
 }  // namespace
 
+std::int64_t read_option(const Json& json, const OptionInfo& option) {
+    switch (option.kind) {
+        case OptionKind::flag:
+            return read_flag(json) ? 1 : 0;
+        case OptionKind::duration:
+            return read_duration(json, Duration{option.least}, Duration{option.most}).count();
+        case OptionKind::distance:
+            return read_distance(json, option.least, option.most);
+        case OptionKind::fraction:
+            return read_millionths(json, option.least, option.most);
+        case OptionKind::count:
+            break;
+    }
+    return read_signed(json, option.least, option.most);
+}
+
 Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign) {
     std::map<const OptionInfo*, const Json*> given;
     for (const Json* member : json.members()) {
@@ -154,7 +168,7 @@ Config read_config(const Json& json, const Protocol& protocol, std::vector<std::
     try {
         protocol.check_config(config);
     } catch (const InputError& error) {
-        json.last_changed().fail(error.what());
+        culprit_in(json, error.what()).fail(error.what());
     }
     return config;
 }

@@ -65,22 +65,6 @@ std::string mutants_text(const Scenario& scenario) {
     return list_text(names, in_quotes);
 }
 
-std::string option_text(std::int64_t value, OptionKind kind) {
-    switch (kind) {
-        case OptionKind::flag:
-            return value != 0 ? "true" : "false";
-        case OptionKind::duration:
-            return duration_text(Duration{value});
-        case OptionKind::distance:
-            return format_metres(value);
-        case OptionKind::fraction:
-            return millionths_text(value);
-        case OptionKind::count:
-            break;
-    }
-    return std::to_string(value);
-}
-
 // An option that equals its fallback stays, because a protocol may treat unset ones differently.
 std::string config_text(const Config& config, const Protocol& protocol) {
     ObjectText fields;

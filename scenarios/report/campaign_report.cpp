@@ -8,7 +8,7 @@ Verdict CampaignReport::verdict() const {
     if (result.failed_runs > 0) {
         return Verdict::fail;
     }
-    if (was_interrupted || result.runs == 0) {
+    if (was_interrupted || !missing_shards.empty() || result.runs == 0) {
         return Verdict::inconclusive;
     }
     return requires_probes && !unreached_probes().empty() ? Verdict::fail : Verdict::pass;

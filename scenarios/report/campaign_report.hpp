@@ -16,6 +16,8 @@ namespace ghostsim::report {
 struct CampaignReport {
     scenarios::CampaignResult result;
     bool was_interrupted = false;
+    /// Those that `merge` was not given.
+    std::vector<std::uint64_t> missing_shards;
     /// Whether a probe that was never reached fails the campaign.
     bool requires_probes = false;
     /// Where each of the result's failures was saved.

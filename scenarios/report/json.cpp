@@ -128,6 +128,35 @@ Json mutant_json(const scenarios::MutantRecord& mutant, const scenarios::Survey&
     return result;
 }
 
+/// See scenarios/campaign/merge.cpp.
+Json shard_json(const CampaignReport& report) {
+    const scenarios::CampaignResult& result = report.result;
+    const scenarios::ShardRecord& record = *result.shard;
+    Json symptoms = Json::object();
+    for (const auto& [symptom, seen] : record.samples.symptoms()) {
+        Json samples = Json::array();
+        for (const scenarios::Sample& sample : seen.samples) {
+            samples.push_back({{"run", sample.run},
+                               {"length", sample.rank.first},
+                               {"scenario", format_scenario(sample.scenario)}});
+        }
+        symptoms[symptom] = {{"runs", seen.run_count}, {"samples", std::move(samples)}};
+    }
+    std::vector<std::uint64_t> probes = result.stats.probes;
+    probes.resize(result.protocol->probes.size());
+    return {{"index", record.shard.index},
+            {"count", record.shard.count},
+            {"campaign", format_digest(record.campaign)},
+            {"protocol", result.protocol->name},
+            {"interrupted", report.was_interrupted},
+            {"stop_at_first", record.stops_at_first},
+            {"known",
+             {{"causes", scenarios::ids_in(result.known.causes, *result.protocol)},
+              {"symptoms", result.known.symptoms}}},
+            {"probes", probes},
+            {"symptoms", std::move(symptoms)}};
+}
+
 }  // namespace
 
 std::string replay_json(const Replay& replay) {
@@ -181,13 +210,20 @@ std::string campaign_json(const CampaignReport& report) {
              {"actions", count_actions(failure.scenario)},
              {"fully_shrunk", failure.is_fully_shrunk}});
     }
-    return json_line({{"verdict", name_of(report.verdict())},
-                      {"seed", result.seed},
-                      {"strategy", name_of(result.strategy)},
-                      {"digest", format_digest(result.digest)},
-                      {"stats", std::move(stats)},
-                      {"failures", std::move(failures)},
-                      {"unreached_probes", report.unreached_probes()}});
+    Json whole{{"verdict", name_of(report.verdict())},
+               {"seed", result.seed},
+               {"strategy", name_of(result.strategy)},
+               {"digest", format_digest(result.digest)},
+               {"stats", std::move(stats)},
+               {"failures", std::move(failures)},
+               {"unreached_probes", report.unreached_probes()}};
+    if (!report.missing_shards.empty()) {
+        whole["missing_shards"] = report.missing_shards;
+    }
+    if (result.shard) {
+        whole["shard"] = shard_json(report);
+    }
+    return json_line(whole);
 }
 
 std::string survey_json(const scenarios::Survey& survey) {

@@ -8,26 +8,23 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/properties/property_names.hpp>
+#include <ghostsim/scenarios/bundled.hpp>
 #include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/scenarios/promises.hpp>
 #include <ghostsim/scenarios/protocols.hpp>
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/listing.hpp>
-#include <ghostsim/scenarios/report/scenario_search.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 
 namespace ghostsim::report {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Objects that all have the same keys.
 using Rows = std::vector<Json>;
 
 struct Subject {
     const Protocol* protocol;
-    fs::path source_folder;
 };
 
 template <class Items, class ToRow>
@@ -110,19 +107,13 @@ Rows step_rows(const Subject& /*subject*/) {
     });
 }
 
-Rows scenario_rows(const Subject& subject) {
+Rows scenario_rows(const Subject& /*subject*/) {
     Rows rows;
-    for (const char* folder : {"scenarios/library", "scenarios/findings"}) {
-        for (const fs::path& file : scenario_files(subject.source_folder / folder)) {
-            if (fs::is_regular_file(file)) {
-                rows.push_back({{"scenario", fs::proximate(file).string()},
-                                {"name", scenarios::load_scenario(file).name}});
-            }
+    for (const scenarios::BundledFile& file : scenarios::bundled_files()) {
+        if (file.is_scenario()) {
+            const Json root = Json::parse(file.text, nullptr, true, /*ignore_comments=*/true);
+            rows.push_back({{"scenario", file.name()}, {"name", root.value("name", "")}});
         }
-    }
-    if (rows.empty()) {
-        throw InputError(fmt::format("the bundled scenarios are no longer in {}",
-                                     subject.source_folder.string()));
     }
     return rows;
 }
@@ -227,8 +218,7 @@ std::string listing(std::string_view topic, const ListOptions& options) {
         throw InputError(fmt::format("cannot list \"{}\"; choose from: {}", topic,
                                      fmt::join(list_topics(), ", ")));
     }
-    const Rows rows = found->rows(
-        {.protocol = protocol_named(options.protocol), .source_folder = options.source_folder});
+    const Rows rows = found->rows({.protocol = protocol_named(options.protocol)});
     return options.format == ListFormat::json ? json_line(rows) : table_text(rows);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,8 +13,6 @@ enum class ListFormat : std::uint8_t { table, json };
 struct ListOptions {
     /// Whose promises, mutants, probes and options to list. By default the first protocol's.
     std::optional<std::string> protocol;
-    /// The repository, which holds the bundled scenarios.
-    std::filesystem::path source_folder;
     ListFormat format = ListFormat::table;
 };
 

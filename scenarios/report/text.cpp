@@ -21,21 +21,6 @@ namespace {
 
 constexpr std::size_t entities_shown_max = 8;
 constexpr std::size_t violations_shown_max = 10;
-constexpr std::size_t line_width = 100;
-
-/// Indented, between commas, on as many lines as it takes.
-std::string wrapped_list(const std::vector<std::string_view>& items) {
-    std::string text;
-    std::string current = " ";
-    for (const std::string_view item : items) {
-        if (current.size() + item.size() + 2 > line_width) {
-            text += line("{}", std::exchange(current, " "));
-        }
-        current += fmt::format(" {},", item);
-    }
-    current.pop_back();
-    return text + line("{}", current);
-}
 
 std::string heading(const Replay& replay) {
     const scenarios::Scenario& scenario = replay.scenario();
@@ -261,12 +246,22 @@ std::string probes_text(const CampaignReport& report) {
            wrapped_list(unreached);
 }
 
+std::string shards_text(const CampaignReport& report) {
+    if (const auto& record = report.result.shard) {
+        return line("Shard:    {} of {}", record->shard.index, record->shard.count);
+    }
+    return report.missing_shards.empty()
+               ? ""
+               : line("Shards:   without {}", fmt::join(report.missing_shards, ", "));
+}
+
 std::string figures_text(const CampaignReport& report) {
     const scenarios::CampaignResult& result = report.result;
     return line("Campaign: {} of {} from seed {} by the strategy {}, with {}",
                 counted(result.runs, "run"), result.protocol->name, result.seed,
                 name_of(result.strategy), counted(report.migrations(), "migration")) +
-           traffic_text(result.stats) + speed_text(result) +
+           shards_text(report) + traffic_text(result.stats) +
+           (result.elapsed.count() > 0 ? speed_text(result) : "") +
            line("Digest:   {}", format_digest(result.digest)) + probes_text(report);
 }
 
@@ -287,7 +282,9 @@ std::string verdict_text(const CampaignReport& report) {
                     counted(report.unreached_probes().size(), "probe"), runs, known);
     }
     if (report.verdict() == Verdict::inconclusive) {
-        return line("INCONCLUSIVE: stopped after {}, with no {}violation so far{}", runs,
+        const std::size_t missing = report.missing_shards.size();
+        return line("INCONCLUSIVE: {} after {}, with no {}violation so far{}",
+                    missing == 0 ? "stopped" : counted(missing, "shard") + " missing", runs,
                     known.empty() ? "" : "new ", known);
     }
     return known.empty() ? line("PASS: all {} properties hold in {}",

@@ -4,6 +4,21 @@
 
 namespace ghostsim::report {
 
+std::string wrapped_list(const std::vector<std::string_view>& items, std::size_t indent) {
+    constexpr std::size_t line_width = 100;
+    const std::string margin(indent - 1, ' ');
+    std::string text;
+    std::string current = margin;
+    for (const std::string_view item : items) {
+        if (current != margin && current.size() + item.size() + 2 > line_width) {
+            text += line("{}", std::exchange(current, margin));
+        }
+        current += fmt::format(" {},", item);
+    }
+    current.pop_back();
+    return text + line("{}", current);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -18,6 +19,9 @@ template <class... Args>
 std::string line(fmt::format_string<Args...> format, Args&&... args) {
     return printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';
 }
+
+/// Between commas, on as many lines as it takes.
+std::string wrapped_list(const std::vector<std::string_view>& items, std::size_t indent = 2);
 
 /// "1 packet", "12,000 packets".
 std::string counted(std::uint64_t count, std::string_view noun);

@@ -13,7 +13,8 @@ namespace {
 
 CLI::App* add_command(CLI::App& parent, RunCommand& command) {
     CLI::App& app = *parent.add_subcommand("run", "Replay scenarios and check every property");
-    app.add_option("SCENARIO", command.paths, "Files, or folders to search for .json files")
+    app.add_option("SCENARIO", command.paths,
+                   "Files, folders of .json files, or names from `list scenarios`")
         ->type_name("")
         ->required();
     app.add_option("--trace", command.trace_file, "Keep the trace of one scenario")
@@ -21,8 +22,8 @@ CLI::App* add_command(CLI::App& parent, RunCommand& command) {
     add_formats(app, command.formats);
     add_overrides(app, command.overrides, "Decides the network's luck");
     return app.footer(R"(Examples:
-  ghostsim run scenarios/library/basics/border_crossing.json --set network.drop=0.3
-  ghostsim run scenarios/library --junit results.xml
+  ghostsim run border_crossing --set network.drop=0.3
+  ghostsim run basics my_scenarios --junit results.xml
   ghostsim run mine.json --mutant MUT-4 --trace mine.jsonl)");
 }
 
@@ -40,6 +41,39 @@ void add_faults(CLI::App& app, scenarios::Overrides& overrides) {
         ->check(CLI::IsMember(kinds));
 }
 
+void add_shard(CLI::App& app, std::optional<scenarios::Shard>& shard) {
+    const auto parse = [&shard](const std::string& text) {
+        const auto number_in = [](std::string_view digits) {
+            std::uint64_t number = 0;
+            const char* const last = digits.data() + digits.size();
+            return std::from_chars(digits.data(), last, number).ptr == last ? number : 0;
+        };
+        const std::size_t slash = text.find('/');
+        shard = {number_in(text.substr(0, slash)), number_in(text.substr(slash + 1))};
+        if (slash == std::string::npos || shard->index == 0 || shard->index > shard->count ||
+            shard->count > scenarios::Shard::count_max) {
+            throw CLI::ValidationError(
+                "--shard", fmt::format("\"{}\" is not K/N with K from 1 to N and N at most {}",
+                                       text, scenarios::Shard::count_max));
+        }
+    };
+    app.add_option_function<std::string>("--shard", parse,
+                                         "Only part K of N, from 1; see `merge`. Needs --seed")
+        ->type_name("K/N");
+}
+
+void add_output(CLI::App& app, CampaignOutput& output) {
+    app.add_option("--save-known", output.save_known_file, "List what was known and what was found")
+        ->type_name("FILE");
+    app.add_flag("--require-probes", output.is_requiring_probes,
+                 "Fail if a probe is never reached");
+    app.add_option("--out", output.out_folder, "Where reproducers go")
+        ->type_name("DIR")
+        ->capture_default_str();
+    add_formats(app, output.formats);
+    add_summary(app, output.formats);
+}
+
 CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     CLI::App& app = *parent.add_subcommand("fuzz", "Generate runs, and save each kind of failure");
     app.add_option("SCENARIO", command.model_file, "Keep its config and geometry; vary the rest")
@@ -47,6 +81,7 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
     add_number(app, "--runs", command.runs, 1, number_max, "Stop after this many runs");
     add_duration(app, "--time", command.time, "Stop after this long; without --runs, 10s");
     add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    add_shard(app, command.shard);
     app.add_option("--strategy", command.strategy, "How runs are chosen")
         ->type_name("NAME")
         ->check(CLI::IsMember(strategy_choices()))
@@ -57,22 +92,13 @@ CLI::App* add_command(CLI::App& parent, FuzzCommand& command) {
                    "Count, but pass, the failures listed there. Repeatable")
         ->type_name("FILE")
         ->allow_extra_args(false);
-    app.add_option("--save-known", command.save_known_file,
-                   "List what was known and what was found")
-        ->type_name("FILE");
     CLI::Option* const states = app.add_option("--states", command.states_file,
                                                "Draw the state machines, summed over all runs")
                                     ->type_name("FILE");
     app.add_option("--machine", command.machine, "The one machine that --states draws")
         ->type_name("NAME")
         ->needs(states);
-    app.add_flag("--require-probes", command.is_requiring_probes,
-                 "Fail if a probe is never reached");
-    app.add_option("--out", command.out_folder, "Where reproducers go")
-        ->type_name("DIR")
-        ->capture_default_str();
-    add_formats(app, command.formats);
-    add_summary(app, command.formats);
+    add_output(app, command.output);
     add_overrides(app, command.overrides, "Decides every run; by default a fresh one");
     return app.footer(R"(Ctrl-C ends the campaign and keeps what it has found.
 
@@ -80,8 +106,23 @@ Examples:
   ghostsim fuzz --time 60s
   ghostsim fuzz --faults crash,partition
   ghostsim fuzz --profile stock --runs 5000 --seed 1
-  ghostsim fuzz --profile stock --known scenarios/findings/known.jsonc
+  ghostsim fuzz --profile stock --known findings/known
+  ghostsim fuzz --config res/server/bw.xml
+  ghostsim fuzz --seed 7 --runs 1000000 --shard 1/4 --json > shard-1.json
   ghostsim fuzz my_world.json --out failures --junit fuzz.xml --summary fuzz.md)");
+}
+
+CLI::App* add_command(CLI::App& parent, MergeCommand& command) {
+    CLI::App& app = *parent.add_subcommand("merge", "Join the shards of a campaign");
+    app.add_option("RESULT", command.files, "What each `fuzz --shard K/N --json` printed")
+        ->type_name("")
+        ->required();
+    add_number(app, "--jobs", command.jobs, 1, jobs_max, "Threads; by default one for each core");
+    add_output(app, command.output);
+    return app.footer(R"(Examples:
+  ghostsim fuzz --seed 7 --runs 1000000 --shard 1/2 --json > shard-1.json
+  ghostsim fuzz --seed 7 --runs 1000000 --shard 2/2 --json > shard-2.json
+  ghostsim merge shard-*.json --out failures --junit fuzz.xml)");
 }
 
 CLI::App* add_command(CLI::App& parent, MutantsCommand& command) {
@@ -143,8 +184,8 @@ CLI::App* add_command(CLI::App& parent, ExploreCommand& command) {
     return app.footer(R"(Ctrl-C ends the search and says how far it was complete.
 
 Examples:
-  ghostsim explore scenarios/library/explore/three_apps.json --actions 4
-  ghostsim explore scenarios/library/explore/three_apps.json --profile stock --actions 5
+  ghostsim explore three_apps --actions 4
+  ghostsim explore three_apps --profile stock --actions 5
   ghostsim explore my_race.json --actions 0 --memory 4GB --time 10min)");
 }
 
@@ -164,7 +205,7 @@ CLI::App* add_command(CLI::App& parent, ShrinkCommand& command) {
 
 Examples:
   ghostsim shrink mine.json -o small.json
-  ghostsim shrink scenarios/library/basics/border_crossing.json --mutant MUT-7 -o small.json)");
+  ghostsim shrink border_crossing --mutant MUT-7 -o small.json)");
 }
 
 CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
@@ -193,6 +234,7 @@ CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
     add_number(app, "--seed", command.overrides.seed, 0, number_max,
                "The first of the seeds; by default the file's");
     add_list("--set", command.overrides.settings, "KEY=VALUE", "Such as network.drop=0.1");
+    add_config(app, command.overrides);
     add_list("--mutant", command.overrides.mutants, "ID",
              "Turn a rule off where a protocol has it");
     add_list("--metric", command.metrics, "NAME", "A metric or a property to show");
@@ -204,7 +246,7 @@ CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
   ghostsim sweep mine.json --vary network.drop=0,0.05,0.2 --seeds 20 --chart loss.svg
   ghostsim sweep mine.json --vary config.ghostDistance=100,150 --metric bytes)"
                                        : R"(Examples:
-  ghostsim compare scenarios/library/basics/border_crossing.json --set network.drop=0.1
+  ghostsim compare border_crossing --set network.drop=0.1
   ghostsim compare mine.json --protocol bigworld --protocol handoff --seeds 50 --csv costs.csv)");
 }
 
@@ -220,6 +262,31 @@ CLI::App* add_command(CLI::App& parent, ListCommand& command) {
     return app.footer(R"(Examples:
   ghostsim list mutants
   ghostsim list options --json)");
+}
+
+CLI::App* add_command(CLI::App& parent, NewCommand& command) {
+    CLI::App& app = *parent.add_subcommand("new", "Write a scenario to start from");
+    app.add_option("FILE,-o,--output", command.file, "A new file; by default standard output")
+        ->type_name("FILE");
+    CLI::Option* const protocol =
+        app.add_option("--protocol", command.protocol, "See `list protocols`")->type_name("NAME");
+    app.add_option("--from", command.bundled_name, "Copy a bundled one; see `list scenarios`")
+        ->type_name("NAME")
+        ->excludes(protocol);
+    return app.footer(
+        R"(Beside the file goes scenario.schema.json, for editors. Nothing is overwritten.
+
+Examples:
+  ghostsim new my_race.json
+  ghostsim new my_race.json --protocol kbengine
+  ghostsim new my_race.json --from set_real_overtakes)");
+}
+
+CLI::App* add_command(CLI::App& parent, SchemaCommand& command) {
+    CLI::App& app = *parent.add_subcommand("schema", "Print the JSON Schema of scenario files");
+    app.add_option("-o,--output", command.file, "Write it there instead")->type_name("FILE");
+    return app.footer(R"(Examples:
+  ghostsim schema -o scenario.schema.json)");
 }
 
 /// CLI11 would take an empty value, as from an unset shell variable, for no option at all.
@@ -240,9 +307,10 @@ ExitStatus parse_and_execute(int argc, char** argv) {
     app.set_version_flag("--version", "ghostsim " GHOSTSIM_VERSION);
     app.require_subcommand(0, 1);
     app.footer(R"(Examples:
-  ghostsim run scenarios/library/basics/border_crossing.json
+  ghostsim run border_crossing
+  ghostsim new my_race.json
   ghostsim fuzz --profile stock --time 10s
-  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim render set_real_overtakes -o race.svg
   ghostsim fuzz --help
 
 Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in ghostsim.)");
@@ -255,13 +323,16 @@ Exit status: 0 pass, 1 fail, 2 bad input or usage, 3 inconclusive, 70 a bug in g
         add_command(app, command)->callback([&] { chosen = [&] { return execute(command); }; });
     };
     std::tuple commands{RunCommand{},
-                        FuzzCommand{.program = argv[0]},
+                        NewCommand{.program = argv[0]},
+                        FuzzCommand{.output = {.program = argv[0]}},
+                        MergeCommand{.output = {.program = argv[0]}},
                         ExploreCommand{.program = argv[0]},
                         ShrinkCommand{.program = argv[0]},
                         MutantsCommand{},
                         CompareCommand{},
                         CompareCommand{.is_sweep = true},
-                        ListCommand{}};
+                        ListCommand{},
+                        SchemaCommand{}};
     std::apply([&](auto&... command) { (offer(command), ...); }, commands);
     offer_trace_commands(app, chosen);
     refuse_empty_values(app);

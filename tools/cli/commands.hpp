@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <ghostsim/scenarios/campaign/shard.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
 
 // What the command line asked for. Each `execute` throws InputError for bad input.
@@ -33,6 +34,16 @@ struct RunCommand {
     ResultFormats formats;
 };
 
+/// What becomes of a campaign's result, whether `fuzz` or `merge` made it.
+struct CampaignOutput {
+    std::optional<std::string> save_known_file;
+    bool is_requiring_probes = false;
+    std::string out_folder = "ghostsim-failures";
+    ResultFormats formats;
+    /// What the user typed to start ghostsim, for the commands that the summary suggests.
+    std::string program;
+};
+
 struct FuzzCommand {
     std::optional<std::string> model_file;
     std::optional<std::uint64_t> runs;
@@ -41,15 +52,17 @@ struct FuzzCommand {
     std::string strategy = "mix";
     bool is_stopping_at_first = false;
     std::vector<std::string> known_files;
-    std::optional<std::string> save_known_file;
+    std::optional<scenarios::Shard> shard;
     std::optional<std::string> states_file;
     std::optional<std::string> machine;
-    bool is_requiring_probes = false;
-    std::string out_folder = "ghostsim-failures";
     scenarios::Overrides overrides;
-    ResultFormats formats;
-    /// What the user typed to start ghostsim, for the commands that the summary suggests.
-    std::string program;
+    CampaignOutput output;
+};
+
+struct MergeCommand {
+    std::vector<std::string> files;
+    std::optional<std::uint64_t> jobs;
+    CampaignOutput output;
 };
 
 struct MutantsCommand {
@@ -109,12 +122,26 @@ struct ListCommand {
     bool is_json = false;
 };
 
+struct NewCommand {
+    std::optional<std::string> file;
+    std::optional<std::string> protocol;
+    std::optional<std::string> bundled_name;
+    std::string program;
+};
+
+struct SchemaCommand {
+    std::optional<std::string> file;
+};
+
 ExitStatus execute(const RunCommand& command);
 ExitStatus execute(const FuzzCommand& command);
+ExitStatus execute(const MergeCommand& command);
 ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const ExploreCommand& command);
 ExitStatus execute(const ShrinkCommand& command);
 ExitStatus execute(const CompareCommand& command);
 ExitStatus execute(const ListCommand& command);
+ExitStatus execute(const NewCommand& command);
+ExitStatus execute(const SchemaCommand& command);
 
 }  // namespace ghostsim::cli

@@ -49,7 +49,8 @@ ExitStatus execute(const CompareCommand& command) {
         print_error("stopped before every seed had run, so there is nothing to compare");
         return ExitStatus::inconclusive;
     }
-    print_result(command.is_json ? report::comparison_json(*comparison)
+    print_result(command.is_json ? report::with_engine_files(report::comparison_json(*comparison),
+                                                             command.overrides.engine_files)
                                  : report::comparison_text(*comparison));
     if (command.csv_file) {
         traces::write_file(*command.csv_file,

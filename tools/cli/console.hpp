@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include <ghostsim/model/input_error.hpp>
+#include <ghostsim/scenarios/report/engine_report.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 
 namespace ghostsim::cli {

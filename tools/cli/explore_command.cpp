@@ -49,7 +49,8 @@ ExitStatus execute(const ExploreCommand& command) {
     report::ExploreReport search{.file = command.file, .options = options_of(command)};
     search.result = watch_search(command, search.options);
     search.save_reproducer(command.out_folder);
-    print_result(command.formats.is_json ? report::explore_json(search)
+    print_result(command.formats.is_json ? report::with_engine_files(report::explore_json(search),
+                                                                     command.overrides.engine_files)
                                          : report::explore_text(search, command.program));
     if (const auto& junit_file = command.formats.junit_file) {
         report::write_junit(*junit_file, "ghostsim explore", {report::test_case_of(search)});

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <iostream>
 #include <limits>
 #include <span>
 #include <utility>
@@ -11,6 +12,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <ghostsim/scenarios/report/engine_report.hpp>
 #include <ghostsim/tools/cli/commands.hpp>
 
 // The kinds of flag that several commands have.
@@ -87,6 +89,20 @@ inline void add_size(CLI::App& app, const std::string& flag, std::optional<std::
     app.add_option_function<std::string>(flag, parse, help)->type_name("SIZE");
 }
 
+/// Add it after --protocol and --set: CLI11 takes the options in that order, and it needs them.
+inline CLI::Option* add_config(CLI::App& app, scenarios::Overrides& overrides) {
+    const auto read = [&overrides](const std::vector<std::string>& files) {
+        overrides.engine_files =
+            scenarios::read_engine_files(files, overrides.protocol, overrides.settings);
+        std::cerr << report::engine_files_text(overrides.engine_files);
+    };
+    return app
+        .add_option_function<std::vector<std::string>>(
+            "--config", read, "Your engine's bw.xml or kbengine.xml. Repeatable")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
 inline void add_overrides(CLI::App& app, scenarios::Overrides& overrides,
                           const std::string& seed_help) {
     const std::string group = "Overriding the scenario";
@@ -105,6 +121,7 @@ inline void add_overrides(CLI::App& app, scenarios::Overrides& overrides,
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false)
         ->group(group);
+    add_config(app, overrides)->group(group);
 }
 
 inline void add_formats(CLI::App& app, ResultFormats& formats) {

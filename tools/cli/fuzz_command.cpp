@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <ghostsim/scenarios/bundled.hpp>
+#include <ghostsim/scenarios/campaign/merge.hpp>
 #include <ghostsim/scenarios/campaign/strategy_names.hpp>
 #include <ghostsim/scenarios/report/json.hpp>
 #include <ghostsim/scenarios/report/junit.hpp>
@@ -21,11 +23,35 @@ using namespace std::chrono_literals;
 
 constexpr auto default_time = 10s;
 
+void check_shard(const FuzzCommand& command) {
+    if (command.shard && !command.overrides.seed) {
+        throw InputError("--shard needs --seed, the same for every shard of the campaign");
+    }
+    if (command.shard && command.runs && *command.runs < command.shard->count) {
+        throw InputError(
+            fmt::format("--runs {} is for the whole campaign, and too few for {} shards",
+                        *command.runs, command.shard->count));
+    }
+}
+
+/// A user's own list that has gone missing must not give way to ours unnoticed.
+void mention_bundled_lists(const std::vector<std::string>& known_files) {
+    for (const std::string& file : known_files) {
+        if (!scenarios::find_bundled(file).empty()) {
+            std::cerr << report::line("--known {} is no file here, so it is the bundled list",
+                                      file);
+        }
+    }
+}
+
 scenarios::CampaignOptions options_of(const FuzzCommand& command) {
+    check_shard(command);
+    mention_bundled_lists(command.known_files);
     if (command.time == Duration::zero()) {
         throw InputError("--time: must be greater than 0s");
     }
-    scenarios::CampaignOptions options{.overrides = command.overrides, .runs = command.runs};
+    scenarios::CampaignOptions options{
+        .overrides = command.overrides, .runs = command.runs, .shard = command.shard};
     if (!options.overrides.seed) {
         options.overrides.seed = std::random_device()();
     }
@@ -65,42 +91,68 @@ std::string picture_of_states(const scenarios::CampaignResult& result, const Fuz
         .content;
 }
 
+void require_room_for_output(const CampaignOutput& output) {
+    require_room_in(output.out_folder, "--out", output.out_folder);
+    require_room_for(output.save_known_file, "--save-known");
+    require_room_for(output.formats);
+}
+
+void publish(report::CampaignReport& campaign, const CampaignOutput& output,
+             std::span<const scenarios::EngineFile> engine_files) {
+    campaign.requires_probes = output.is_requiring_probes;
+    campaign.reproducers = report::save_reproducers(campaign.result, output.out_folder);
+    print_result(output.formats.is_json
+                     ? report::with_engine_files(report::campaign_json(campaign), engine_files)
+                     : report::campaign_text(campaign, output.program));
+    if (const auto& file = output.save_known_file) {
+        traces::write_file(*file, [&](std::ostream& out) {
+            out << format_known(known_after(campaign.result), *campaign.result.protocol);
+        });
+    }
+    if (const auto& junit_file = output.formats.junit_file) {
+        report::write_junit(*junit_file, "ghostsim fuzz", report::test_cases_of(campaign));
+    }
+    if (const auto& summary_file = output.formats.summary_file) {
+        report::write_summary(*summary_file, report::summary_of(campaign), output.program);
+    }
+}
+
+report::CampaignReport watch_merge(const MergeCommand& command) {
+    Monitor monitor;
+    scenarios::MergedCampaign merged = scenarios::merge_shards(
+        command.files, threads_for(command.jobs), [&](const auto& progress) {
+            return monitor.go_on(progress.elapsed, report::progress_text(progress));
+        });
+    return {.result = std::move(merged.result),
+            .was_interrupted = merged.was_interrupted,
+            .missing_shards = std::move(merged.missing_shards)};
+}
+
 }  // namespace
 
 ExitStatus execute(const FuzzCommand& command) {
-    require_room_in(command.out_folder, "--out", command.out_folder);
-    require_room_for(command.save_known_file, "--save-known");
+    require_room_for_output(command.output);
     require_room_for(command.states_file, "--states");
-    require_room_for(command.formats);
     if (command.states_file) {
         // A wrong name or a missing Graphviz must not come to light only after the campaign.
         picture_of_states({}, command);
     }
     report::CampaignReport campaign = watch_campaign(options_of(command));
-    campaign.requires_probes = command.is_requiring_probes;
-    campaign.reproducers = report::save_reproducers(campaign.result, command.out_folder);
-
-    if (command.formats.is_json) {
+    if (command.output.formats.is_json) {
         std::cerr << report::speed_text(campaign.result);
-        print_result(report::campaign_json(campaign));
-    } else {
-        print_result(report::campaign_text(campaign, command.program));
     }
-    if (const auto& file = command.save_known_file) {
-        traces::write_file(*file, [&](std::ostream& out) {
-            out << format_known(known_after(campaign.result), *campaign.result.protocol);
-        });
-    }
-    if (const auto& junit_file = command.formats.junit_file) {
-        report::write_junit(*junit_file, "ghostsim fuzz", report::test_cases_of(campaign));
-    }
+    publish(campaign, command.output, command.overrides.engine_files);
     if (const auto& file = command.states_file) {
         const std::string picture = picture_of_states(campaign.result, command);
         traces::write_file(*file, [&](std::ostream& out) { out << picture; });
     }
-    if (const auto& summary_file = command.formats.summary_file) {
-        report::write_summary(*summary_file, report::summary_of(campaign), command.program);
-    }
+    return status_of(campaign.verdict());
+}
+
+ExitStatus execute(const MergeCommand& command) {
+    require_room_for_output(command.output);
+    report::CampaignReport campaign = watch_merge(command);
+    publish(campaign, command.output, {});
     return status_of(campaign.verdict());
 }
 

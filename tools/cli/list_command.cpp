@@ -6,9 +6,7 @@ namespace ghostsim::cli {
 
 ExitStatus execute(const ListCommand& command) {
     const auto format = command.is_json ? report::ListFormat::json : report::ListFormat::table;
-    print_result(report::listing(
-        command.topic,
-        {.protocol = command.protocol, .source_folder = GHOSTSIM_SOURCE_DIR, .format = format}));
+    print_result(report::listing(command.topic, {.protocol = command.protocol, .format = format}));
     return ExitStatus::pass;
 }
 

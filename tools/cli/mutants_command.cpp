@@ -35,7 +35,8 @@ ExitStatus execute(const MutantsCommand& command) {
         require_room_in(*command.out_folder, "--out", *command.out_folder);
     }
     const scenarios::Survey survey = watch_survey(command);
-    print_result(command.formats.is_json ? report::survey_json(survey)
+    print_result(command.formats.is_json ? report::with_engine_files(report::survey_json(survey),
+                                                                     command.overrides.engine_files)
                                          : report::survey_text(survey));
     if (command.out_folder) {
         report::save_reproducers(survey, *command.out_folder);

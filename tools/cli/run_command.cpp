@@ -78,7 +78,8 @@ private:
 
     [[nodiscard]] std::string describe(const Replay& replay) const {
         if (command_->formats.is_json) {
-            return report::replay_json(replay);
+            return report::with_engine_files(report::replay_json(replay),
+                                             command_->overrides.engine_files);
         }
         return is_single_ ? report::account_text(replay) : report::brief_text(replay);
     }

@@ -11,7 +11,8 @@ ExitStatus execute(const ShrinkCommand& command) {
     }
     const scenarios::ShrunkFile shrunk =
         scenarios::shrink_file(command.input_file, command.output_file, command.overrides, options);
-    print_result(command.is_json ? report::shrink_json(shrunk)
+    print_result(command.is_json ? report::with_engine_files(report::shrink_json(shrunk),
+                                                             command.overrides.engine_files)
                                  : report::shrink_text(shrunk, command.program));
     return ExitStatus::pass;
 }
