@@ -66,22 +66,6 @@ std::string mutants_text(const Scenario& scenario) {
     return list_text(names, in_quotes);
 }
 
-std::string option_text(std::int64_t value, OptionKind kind) {
-    switch (kind) {
-        case OptionKind::flag:
-            return value != 0 ? "true" : "false";
-        case OptionKind::duration:
-            return duration_text(Duration{value});
-        case OptionKind::distance:
-            return format_metres(value);
-        case OptionKind::fraction:
-            return millionths_text(value);
-        case OptionKind::count:
-            break;
-    }
-    return std::to_string(value);
-}
-
 // An option that equals its fallback stays, because a protocol may treat unset ones differently.
 std::string config_text(const Config& config, const Protocol& protocol) {
     ObjectText fields;
@@ -216,7 +200,9 @@ void add_settings(Layout& file, const Scenario& scenario) {
     const Protocol& protocol = *scenario.protocol;
     const WorldSpec& world = scenario.world;
     const ObjectText network = network_object(scenario);
-    file.add_if(&protocol != all_protocols().front(), "protocol", in_quotes(protocol.name));
+    // Another program has another default.
+    file.add_if(protocol.is_added || &protocol != all_protocols().front(), "protocol",
+                in_quotes(protocol.name));
     file.add_if(scenario.profile != Profile::repaired, "profile",
                 in_quotes(profile_names.at(index_of(scenario.profile))));
     file.add_if(scenario.mutants.any(), "mutants", mutants_text(scenario));
