@@ -18,4 +18,5 @@ dependencies:
   # For the tests.
   - catch2 >=3
   - rapidcheck
-  - python
+  - git
+  - jsonschema

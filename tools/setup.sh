@@ -14,7 +14,7 @@ give_up() {
     exit 2
 }
 
-# packages_for program|tests|sanitize|lint|browser
+# packages_for program|tests|sanitize|lint|browser|package
 packages_for() {
     local boost=libboost-dev catch=libcatch2-dev
     # Debian 12's default Boost is too old, and its Catch2 has another name.
@@ -26,7 +26,8 @@ packages_for() {
             echo g++ cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev \
                 libpugixml-dev libxxhash-dev nlohmann-json3-dev
             ;;
-        tests) echo "$catch" librapidcheck-dev ;;
+        tests) echo "$catch" librapidcheck-dev git python3 python3-jsonschema ;;
+        package) echo dpkg-dev file ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
         lint) echo clang{,-format,-tidy}-19 libclang-19-dev llvm-19-dev shellcheck ;;
         browser) echo chromium fonts-dejavu-core ;;
@@ -150,4 +151,16 @@ Debian 13 has them: apt-get install nodejs npm. Elsewhere, see https://nodejs.or
         quietly npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund ||
             give_up "Could not install the packages of package-lock.json."
     }
+}
+
+# Debian 12 lacks Ruff and actionlint.
+install_script_linters() {
+    local prefix=$root/build/linters
+    PATH=$PATH:$prefix/bin
+    type ruff mypy actionlint >/dev/null 2>&1 && return
+    command -v micromamba >/dev/null ||
+        give_up "This needs ruff, mypy and actionlint on PATH, or micromamba to install them."
+    say "Installing with micromamba: ruff mypy actionlint"
+    quietly micromamba create --yes --prefix "$prefix" --channel conda-forge ruff mypy actionlint ||
+        give_up "Could not install ruff, mypy and actionlint."
 }
