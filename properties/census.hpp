@@ -119,6 +119,10 @@ public:
         Event::base_destroy,   Event::node_fence};
 
     void on(const Fact& fact);
+    void forget(EntityId entity) {
+        entities_.edit(entity) = {};
+        definitions_.edit(entity) = {};
+    }
 
     [[nodiscard]] const Whereabouts& operator[](EntityId entity) const { return entities_[entity]; }
 

@@ -21,6 +21,9 @@ public:
     [[nodiscard]] constexpr bool contains(Event event) const {
         return (bits_ & bit_of(event)) != 0;
     }
+    [[nodiscard]] constexpr bool intersects(EventSet other) const {
+        return (bits_ & other.bits_) != 0;
+    }
 
     template <class Self>
     static auto fields(Self& self) {

@@ -15,6 +15,7 @@
 #include <ghostsim/properties/engine_assertion.hpp>
 #include <ghostsim/properties/entity_survival.hpp>
 #include <ghostsim/properties/exposed_only.hpp>
+#include <ghostsim/properties/forget.hpp>
 #include <ghostsim/properties/ghost_convergence.hpp>
 #include <ghostsim/properties/judge.hpp>
 #include <ghostsim/properties/one_handoff.hpp>
@@ -132,6 +133,16 @@ void Judge::on(const Fact& fact) {
     for (const auto& checker : added_) {
         checker->on(fact, *docket_.names, Report{checker->info().name, docket_});
     }
+}
+
+void Judge::clear_docket() {
+    docket_.violations.clear();
+    docket_.lapses.clear();
+}
+
+void Judge::forget(EntityId entity) {
+    books_->census.forget(entity);
+    std::apply([entity](auto&... checker) { (forget_in(checker, entity), ...); }, books_->checkers);
 }
 
 void Judge::serialise(sim::Writer& writer) const {

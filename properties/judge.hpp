@@ -36,6 +36,11 @@ public:
     /// From now on there is no limit for each property, only one for each property and entity.
     void keep_every_violation() { docket_.per_property_max = SIZE_MAX; }
 
+    /// Drops what has been found, so that the same can be found again.
+    void clear_docket();
+    /// Lets the id stand for another entity from now on. Added checkers are not told.
+    void forget(EntityId entity);
+
     /// The checkers' books, which are part of the world's state.
     void serialise(sim::Writer& writer) const;
 

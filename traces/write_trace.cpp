@@ -3,6 +3,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <ghostsim/traces/trace.hpp>
@@ -59,6 +60,12 @@ Line header_line(const Trace& trace) {
     line.add_text("clock", trace.has_global_clock ? format::global_clock : format::per_node_clock);
     line.add_text("title", trace.title);
     line.add_number("start", trace.start.count());
+    if (const Setting& setting = trace.setting; !setting.protocol.empty()) {
+        line.add_text("protocol", setting.protocol);
+        line.add_text("profile", setting.is_stock ? format::stock_profile : "repaired");
+        line.add_text("placement", setting.is_manual ? format::manual_placement : "automatic");
+        line.add_number("facts", std::ranges::count_if(trace.facts, is_counted, &Fact::event));
+    }
     return line;
 }
 

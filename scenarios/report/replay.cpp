@@ -106,6 +106,9 @@ Replay::Replay(const std::filesystem::path& file, const scenarios::Overrides& ov
     trace_.title = scenario_.name.empty() ? file.filename().string() : scenario_.name;
     trace_.names = world_.names;
     trace_.start = outcome_.start;
+    trace_.setting = {.protocol = std::string(scenario_.protocol->name),
+                      .is_stock = scenario_.profile == scenarios::Profile::stock,
+                      .is_manual = world_.placement == Placement::manual};
     trace_.facts = std::move(recorder.all);
     trace_.text = recorder.text;
     trace_.violations = violations_to_draw(scenario_, outcome_);

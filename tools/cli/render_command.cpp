@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <functional>
 
 #include <fmt/format.h>
 
+#include <ghostsim/scenarios/check/drawn_logs.hpp>
 #include <ghostsim/scenarios/report/replay.hpp>
 #include <ghostsim/tools/cli/console.hpp>
 #include <ghostsim/tools/cli/trace_commands.hpp>
@@ -11,27 +13,38 @@
 namespace ghostsim::cli {
 namespace {
 
-bool overrides_anything(const scenarios::Overrides& overrides) {
-    return overrides.seed || overrides.protocol || overrides.profile ||
-           !overrides.mutants.empty() || !overrides.settings.empty();
+check::DrawnLogs read_logs(std::span<const std::filesystem::path> files,
+                           const RenderCommand& command) {
+    const scenarios::Overrides& overrides = command.overrides;
+    if (overrides.seed || overrides.profile || !overrides.mutants.empty() ||
+        !overrides.settings.empty()) {
+        throw InputError(fmt::format(
+            "{} is a trace, and --seed, --profile, --mutant and --set only change a scenario",
+            traces::name_of_log(files.front())));
+    }
+    return check::read_for_drawing(files, {command.max_skew, overrides.protocol});
+}
+
+const traces::Trace& with_warnings(const check::DrawnLogs& logs) {
+    for (const std::string& warning : logs.warnings) {
+        print_error("warning: " + warning);
+    }
+    return logs.trace;
 }
 
 /// Reads the trace or runs the scenario.
-void with_trace_of(const std::string& file, const scenarios::Overrides& overrides,
+void with_trace_of(const std::filesystem::path& file, const RenderCommand& command,
                    const std::function<void(const traces::Trace&)>& use) {
     if (traces::is_trace_file(file)) {
-        if (overrides_anything(overrides)) {
-            throw InputError(fmt::format(
-                "{} is a trace, and --seed, --protocol, --profile, --mutant and --set only change "
-                "a scenario",
-                file));
-        }
-        use(traces::read_trace(file));
+        use(with_warnings(read_logs({&file, 1}, command)));
         return;
     }
-    const report::Replay replay(file, overrides, report::Replay::Keep::whole_trace);
+    if (command.max_skew) {
+        throw InputError(fmt::format("{} is no log, so --max-skew does not apply", file.string()));
+    }
+    const report::Replay replay(file, command.overrides, report::Replay::Keep::whole_trace);
     if (const auto& complaint = replay.outcome().complaint) {
-        print_error(fmt::format("{} fails: {}", file, *complaint));
+        print_error(fmt::format("{} fails: {}", file.string(), *complaint));
     }
     use(replay.trace());
 }
@@ -54,21 +67,18 @@ void draw(const traces::Trace& trace, const RenderCommand& command) {
                  : fmt::format("; the run violates {}", trace.violations.front().property));
 }
 
-void draw_sum(const RenderCommand& command) {
+void draw_sum(std::span<const std::filesystem::path> files, const RenderCommand& command) {
     const traces::RenderOptions& options = command.options;
-    if (options.view != traces::View::states) {
-        throw InputError("several inputs need --view states, which sums them");
-    }
     traces::refuse_idle_flags(options);
     const traces::Format format =
         options.format ? *options.format : traces::format_of(command.output_file);
-    traces::states::Sum sum{fmt::format("The sum of {} runs", command.input_files.size())};
-    for (const std::string& file : command.input_files) {
-        with_trace_of(file, command.overrides, [&](const traces::Trace& trace) {
+    traces::states::Sum sum{fmt::format("The sum of {} runs", files.size())};
+    for (const std::filesystem::path& file : files) {
+        with_trace_of(file, command, [&](const traces::Trace& trace) {
             try {
                 sum.add(trace, options);
             } catch (const InputError& error) {
-                throw InputError(fmt::format("{}: {}", file, error.what()));
+                throw InputError(fmt::format("{}: {}", file.string(), error.what()));
             }
         });
     }
@@ -80,12 +90,27 @@ void draw_sum(const RenderCommand& command) {
 }  // namespace
 
 ExitStatus execute(const RenderCommand& command) {
-    if (command.input_files.size() > 1) {
-        draw_sum(command);
-    } else {
-        with_trace_of(command.input_files.front(), command.overrides,
+    const std::vector<std::filesystem::path> files = check::log_files(command.input_files);
+    if (files.size() == 1) {
+        with_trace_of(files.front(), command,
                       [&](const traces::Trace& trace) { draw(trace, command); });
+        return ExitStatus::pass;
     }
+    std::string why_several = "a scenario is a run of its own";
+    if (std::ranges::all_of(files, traces::is_trace_file)) {
+        const check::DrawnLogs logs = read_logs(files, command);
+        if (!logs.spread_node) {
+            draw(with_warnings(logs), command);
+            return ExitStatus::pass;
+        }
+        why_several = fmt::format("{} has facts in two files; if they are one log, join them",
+                                  *logs.spread_node);
+    }
+    if (command.options.view != traces::View::states) {
+        throw InputError(
+            fmt::format("several runs need --view states, which sums them ({})", why_several));
+    }
+    draw_sum(files, command);
     return ExitStatus::pass;
 }
 

@@ -7,10 +7,32 @@
 namespace ghostsim::cli {
 namespace {
 
+void add_max_skew(CLI::App& app, std::optional<Duration>& max_skew) {
+    add_duration(app, "--max-skew", max_skew,
+                 "The most that the nodes' clocks differ, which lets timestamps count");
+}
+
+CLI::App* add_command(CLI::App& parent, CheckCommand& command) {
+    CLI::App& app =
+        *parent.add_subcommand("check", "Run the checkers on a trace, or on an engine's logs");
+    app.add_option("TRACE", command.paths,
+                   "JSON Lines: one file for all processes or one for each, a folder, or -")
+        ->type_name("")
+        ->required();
+    add_max_skew(app, command.max_skew);
+    app.add_option("--protocol", command.protocol, "Waive what this design does not promise")
+        ->type_name("NAME");
+    add_formats(app, command.formats);
+    return app.footer(R"(Examples:
+  ghostsim check cellapp1.jsonl cellapp2.jsonl baseapp.jsonl
+  ghostsim check logs --max-skew 50ms --junit check.xml
+  zcat cluster.jsonl.gz | ghostsim check - --json)");
+}
+
 CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
     CLI::App& app = *parent.add_subcommand("render", "Draw a trace, or the run of a scenario");
     app.add_option("TRACE_OR_SCENARIO", command.input_files,
-                   "A trace from `run`, or a scenario. The states view sums several")
+                   "A trace, a scenario, or the logs of one run. The states view sums runs")
         ->type_name("")
         ->required();
     traces::RenderOptions& options = command.options;
@@ -44,11 +66,13 @@ CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
     add_duration(app, "--at", options.at, "The moment that the map shows");
     app.add_option("--machine", options.machine, "The one machine that the states view shows")
         ->type_name("NAME");
+    add_max_skew(app, command.max_skew);
     add_overrides(app, command.overrides, "Decides the network's luck");
     return app.footer(R"(Examples:
   ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
   ghostsim render mine.jsonl --view states --entity hero -o states.png
   ghostsim render mine.jsonl --node A --node B --format txt -o /dev/stdout
+  ghostsim render cellapp1.jsonl cellapp2.jsonl -o logs.html
   ghostsim render mine.jsonl --from 8s --until 8.5s -o detail.svg)");
 }
 
@@ -64,6 +88,7 @@ void offer_command(CLI::App& app, std::function<ExitStatus()>& chosen) {
 
 void offer_trace_commands(CLI::App& app, std::function<ExitStatus()>& chosen) {
     offer_command<RenderCommand>(app, chosen);
+    offer_command<CheckCommand>(app, chosen);
 }
 
 }  // namespace ghostsim::cli
