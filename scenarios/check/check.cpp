@@ -73,12 +73,29 @@ Timing timing_of(const Logs& logs, const Options& options, const ClockSurvey& su
     return {skew, !options.max_skew && logs.has_global_clock() && logs.is_one_timeline()};
 }
 
-std::span<const Waiver> waivers_for(const Logs& logs, const Options& options,
-                                    std::vector<std::string>& warnings) {
-    const std::string name = options.protocol.value_or(logs.setting().protocol);
+/// The only one that has all the messages of the logs, if those are enough to tell by.
+std::string protocol_spoken_in(const Logs& logs) {
+    constexpr std::size_t telling_messages_min = 3;
+    std::vector<std::string> speakers;
+    for (const Protocol* const protocol : scenarios::all_protocols()) {
+        if (std::ranges::all_of(logs.messages(), [protocol](std::string_view message) {
+                return contains(protocol->messages, message);
+            })) {
+            speakers.emplace_back(protocol->name);
+        }
+    }
+    return speakers.size() == 1 && logs.messages().size() >= telling_messages_min ? speakers.front()
+                                                                                  : "";
+}
+
+const Protocol* protocol_of(const Logs& logs, const Options& options,
+                            std::vector<std::string>& warnings) {
+    const std::string& named = logs.setting().protocol;
+    const std::string name =
+        options.protocol.value_or(named.empty() ? protocol_spoken_in(logs) : named);
     const auto protocols = scenarios::all_protocols();
     if (const auto* const found = find_by(protocols, &Protocol::name, name)) {
-        return (*found)->waivers;
+        return *found;
     }
     if (options.protocol) {
         throw InputError(
@@ -90,7 +107,7 @@ std::span<const Waiver> waivers_for(const Logs& logs, const Options& options,
         warnings.push_back(fmt::format(
             "the header's protocol \"{}\" is not known here, so nothing is waived", name));
     }
-    return {};
+    return nullptr;
 }
 
 const Waiver* waiver_of(std::string_view property, std::string_view clause,
@@ -111,6 +128,10 @@ void cover(Coverage& coverage, const Clauses& clauses, const Brief& brief) {
             continue;
         }
         (lacking.empty() ? coverage.checked : coverage.unchecked).push_back(clause);
+        if (!lacking.empty() &&
+            (coverage.least_needs.empty() || lacking.size() < coverage.least_needs.size())) {
+            coverage.least_needs = lacking;
+        }
         for (const std::string& need : lacking) {
             if (!contains(coverage.needs, need)) {
                 coverage.needs.push_back(need);
@@ -200,7 +221,11 @@ Result check_logs(const Logs& logs, const Options& options) {
                   .warnings = logs.warnings()};
     result.log_count =
         std::ranges::count_if(logs.nodes(), [](const NodeLog& log) { return log.size > 0; });
-    const std::span<const Waiver> waivers = waivers_for(logs, options, result.warnings);
+    std::span<const Waiver> waivers;
+    if (const Protocol* const protocol = protocol_of(logs, options, result.warnings)) {
+        result.protocol = protocol->name;
+        waivers = protocol->waivers;
+    }
     const ClockSurvey survey(logs);
     const Timing timing = timing_of(logs, options, survey, result.warnings);
     const Clocks clocks(logs, timing.skew == Duration{} ? Leads() : survey.leads);

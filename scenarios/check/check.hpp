@@ -31,6 +31,8 @@ struct Coverage {
     std::vector<std::string_view> unchecked;
     /// What the logs would need for the unchecked clauses.
     std::vector<std::string> needs;
+    /// The fewest of those that would let one more be checked.
+    std::vector<std::string> least_needs;
 };
 
 struct Result {
@@ -39,6 +41,8 @@ struct Result {
     std::vector<std::string> node_names;
     std::uint64_t fact_count = 0;
     std::uint64_t log_count = 0;
+    /// Whose waivers applied, if any did.
+    std::string_view protocol;
     /// The most that clocks were taken to differ.
     std::optional<Duration> skew;
     bool begins_in_mid_life = false;

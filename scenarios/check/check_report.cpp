@@ -56,7 +56,7 @@ std::string clock_words(const Result& result) {
 }
 
 std::string needs_words(const Coverage& coverage) {
-    return fmt::format("{}", fmt::join(coverage.needs, ", "));
+    return fmt::format("{}", fmt::join(coverage.least_needs, ", "));
 }
 
 std::string coverage_text(const Result& result) {
@@ -72,7 +72,7 @@ std::string coverage_text(const Result& result) {
         } else if (coverage.unchecked.empty()) {
             checked += indented(coverage.property);
         } else {
-            checked += indented(fmt::format("{}, {} of {} clauses; the others need {}",
+            checked += indented(fmt::format("{}, {} of {} clauses; for more, log {}",
                                             coverage.property, coverage.checked.size(),
                                             coverage.checked.size() + coverage.unchecked.size(),
                                             needs_words(coverage)),
@@ -86,7 +86,8 @@ std::string coverage_text(const Result& result) {
     }
     std::string text = used.empty() ? "" : "Checked:\n" + checked;
     if (!idle.empty()) {
-        text += (result.is_whole ? "The run has no facts for:\n" : "Not checked, for want of:\n") +
+        text += (result.is_whole ? "The run has no facts for:\n"
+                                 : "Not checked, and the least to log for each:\n") +
                 unchecked;
     }
     if (result.begins_in_mid_life) {
@@ -148,8 +149,9 @@ Json findings_json(const std::vector<Finding>& findings, const Result& result) {
 
 std::string result_text(const Result& result) {
     std::string text =
-        line("{}: {} of {}, {}", title_of(result), counted(result.fact_count, "fact"),
-             counted(result.log_count, "node"), clock_words(result)) +
+        line("{}: {} of {}, {}{}{}", title_of(result), counted(result.fact_count, "fact"),
+             counted(result.log_count, "node"), clock_words(result),
+             result.protocol.empty() ? "" : ", held to the promises of ", result.protocol) +
         '\n';
     for (const Finding& finding : result.violations) {
         text += finding_text(finding, "Violation of") + '\n';
@@ -176,6 +178,7 @@ std::string result_json(const Result& result) {
     return report::json_line(
         {{"files", result.files},
          {"verdict", name_of(result.verdict())},
+         {"protocol", result.protocol.empty() ? Json() : Json(result.protocol)},
          {"violations", findings_json(result.violations, result)},
          {"doubts", findings_json(result.doubts, result)},
          {"unpromised", findings_json(result.lapses, result)},

@@ -22,15 +22,15 @@ constexpr auto clause_table = std::to_array<Clauses>({
     {"single-real", "outlived-fence", "node.fence"},
     {"subsequence-order", "real-skips-version", "update:version"},
     {"subsequence-order", "real-from-old-version", "real.gain:version"},
-    {"subsequence-order", "real-from-wrong-state", "real.gain:state update:state"},
+    {"subsequence-order", "real-from-wrong-state", "real.gain:state"},
     {"subsequence-order", "real-without-ghost", "real.gain ghost.create", birth},
-    {"subsequence-order", "created-over-copy", "ghost.create ghost.delete", local},
+    {"subsequence-order", "created-over-copy", "ghost.create", local},
     {"subsequence-order", "update-without-ghost", "ghost.create ghost.update real.gain", birth},
     {"subsequence-order", "update-out-of-order", "ghost.update:version", local},
     {"subsequence-order", "update-from-wrong-owner ghost-ahead-of-real", "update:version ghost.create:version|ghost.update:version", birth},
-    {"subsequence-order", "ghost-with-wrong-state", "update:state ghost.create:state|ghost.update:state"},
-    {"subsequence-order", "deleted-unasked", "haunt.remove ghost.delete", birth},
-    {"subsequence-order", "deleted-at-wrong-version", "haunt.remove ghost.delete update:version ghost.update", birth},
+    {"subsequence-order", "ghost-with-wrong-state", "update:state|real.gain:state ghost.create:state|ghost.update:state"},
+    {"subsequence-order", "deleted-unasked", "haunt.remove|haunt.add ghost.delete", birth},
+    {"subsequence-order", "deleted-at-wrong-version", "haunt.remove ghost.delete update:version", birth},
     {"cell-deletion", "not-removed", "cell.add cell.delete", local},
     {"cell-deletion", "not-acknowledged", "cell.remove cell.delete", local},
     {"cell-deletion", "not-empty", "cell.delete real.gain|ghost.create", local},
@@ -46,11 +46,11 @@ constexpr auto clause_table = std::to_array<Clauses>({
     {"entity-survival", "all-declared-dead", "death.declare"},
     {"entity-survival", "needless-shutdown", "server.shutdown death.declare"},
     {"entity-survival", "space-gone-unused", "space.shutdown", birth},
-    {"ghost-convergence", "unknown-ghost", "ghost.create ghost.delete haunt.add rest", birth},
-    {"ghost-convergence", "missing-ghost", "ghost.create haunt.add haunt.remove rest", birth},
-    {"ghost-convergence", "stale-version wrong-state", "ghost.create:version update:version rest"},
-    {"ghost-convergence", "ghost-of-destroyed", "ghost.create ghost.delete real.lose rest"},
-    {"ghost-convergence", "ghost-in-empty-world", "ghost.create ghost.delete drained"},
+    {"ghost-convergence", "unknown-ghost", "ghost.create haunt.add rest", birth},
+    {"ghost-convergence", "missing-ghost", "ghost.create haunt.add rest", birth},
+    {"ghost-convergence", "stale-version wrong-state", "ghost.create:version update:version|real.lose:version rest"},
+    {"ghost-convergence", "ghost-of-destroyed", "ghost.create real.lose rest"},
+    {"ghost-convergence", "ghost-in-empty-world", "ghost.create drained"},
     {"ghost-convergence", "leaked-buffer", "ghost.store drained"},
     {"base-route", "stale-route route-to-destroyed orphan", "base.route real.gain rest"},
     {"base-route", "no-route", "base.route real.gain rest", birth},
@@ -67,15 +67,15 @@ constexpr auto clause_table = std::to_array<Clauses>({
     {"engine-assertion", "assertion", "assertion", local},
     {"progress", "no-rest", "deadline", local},
     {"progress", "move-unfinished", "real.gain rest"},
-    {"client-view", "create-without-enter leave-without-enter news-before-create", "client.login view.enter view.create", birth | local},
-    {"client-view", "second-enter second-create own-player regressed", "client.login view.create", local},
+    {"client-view", "create-without-enter leave-without-enter news-before-create", "client.login view.create|view.leave", birth | local},
+    {"client-view", "second-enter second-create own-player regressed", "client.login view.create|view.enter", local},
     {"client-view", "event-repeated", "view.call call.send real.gain"},
     {"client-view", "ran-early overspent", "witness.update", local},
     {"client-view", "no-cell-player orphan-witness never-created lingers unseen wrong-position stale-value call-lost", "client.login witness.range view.create real.gain rest", birth},
     {"data-domains", "on-real on-ghost on-own-client on-other-client in-row", "property.declare property.copy", local},
     {"exposed-only", "unexposed foreign-caller refused", "method.declare call.run|call.refuse", birth | local},
     {"riders-together", "vehicle-destroyed other-space apart left-behind", "vehicle.board real.gain rest"},
-    {"persistence", "not-stored overwritten lost", "property.declare property.copy db.save db.ack", birth},
+    {"persistence", "not-stored overwritten lost", "property.declare property.copy db.save db.ack", birth | Clauses::one_fault},
     {"base-survival", "two-bases woke-with-base revived", "base.arrive"},
     {"base-survival", "base-state-changed", "base.arrive:state base.leave|base.backup", birth},
     {"base-survival", "base-lost backup-of-destroyed", "base.arrive rest"},
@@ -85,7 +85,37 @@ constexpr auto clause_table = std::to_array<Clauses>({
     {"streaming", "done-for-another", "preload.done preload.accept", birth},
     {"streaming", "never-loaded", "section.view section.change rest", birth},
 });
+
+struct Pair {
+    Event first;
+    Event second;
+    /// Between spaces, or empty for all.
+    std::string_view properties;
+};
+
+constexpr auto event_pairs = std::to_array<Pair>({
+    {Event::real_gain, Event::real_lose, ""},
+    {Event::ghost_create, Event::ghost_delete, "subsequence-order ghost-convergence cell-deletion callback-order"},
+    {Event::ghost_create, Event::ghost_update, "subsequence-order ghost-convergence"},
+    {Event::haunt_add, Event::haunt_remove, "subsequence-order ghost-convergence"},
+    {Event::ghost_store, Event::ghost_play, "cell-deletion ghost-convergence"},
+    {Event::cell_remove, Event::cell_ack, "cell-deletion"},
+    {Event::cell_remove, Event::cell_delete, "cell-deletion"},
+    {Event::cell_delete, Event::cell_remove, "cell-deletion"},
+    {Event::deferred_add, Event::deferred_run, "cell-deletion"},
+    {Event::call_send, Event::call_run, "call-once"},
+    {Event::timer_add, Event::timer_fire, "state-preserved"},
+    {Event::base_arrive, Event::base_leave, "base-survival"},
+    {Event::view_create, Event::view_enter, "client-view"},
+    {Event::view_create, Event::view_leave, "client-view"},
+    {Event::view_create, Event::view_move, "client-view"},
+    {Event::view_create, Event::update, "client-view"},
+    {Event::view_create, Event::property_copy, "client-view"},
+});
 // clang-format on
+
+/// So many of one event with none of its counterpart are no coincidence.
+constexpr std::uint64_t unpaired_min = 20;
 
 std::vector<std::string_view> parts_of(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
@@ -120,6 +150,17 @@ std::vector<std::string> Clauses::lacking_in(const Logs& logs) const {
         }
     }
     return lacking;
+}
+
+std::optional<Event> left_out_event(std::string_view property, const Logs& logs) {
+    for (const Pair& pair : event_pairs) {
+        if (!logs.is_whole() && !logs.has(pair.second) &&
+            logs.count_of(pair.first) >= (logs.lacks_lines() ? 1 : unpaired_min) &&
+            (pair.properties.empty() || contains(parts_of(pair.properties, ' '), property))) {
+            return pair.second;
+        }
+    }
+    return std::nullopt;
 }
 
 std::span<const Clauses> all_clauses() {

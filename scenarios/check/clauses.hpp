@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ struct Clauses {
         local = 2,
         /// They compare one node's time with another's.
         one_clock = 4,
+        /// They are one fault, which each order of the facts shows at another point.
+        one_fault = 8,
     };
 
     std::string_view property;
@@ -34,6 +37,10 @@ struct Clauses {
     /// The needs that the logs do not meet, such as "update with version".
     [[nodiscard]] std::vector<std::string> lacking_in(const Logs& logs) const;
 };
+
+/// An event that the logs seem to leave out though they have its counterpart, which would look like
+/// a violation of this property.
+std::optional<Event> left_out_event(std::string_view property, const Logs& logs);
 
 /// Those of the built-in properties.
 std::span<const Clauses> all_clauses();

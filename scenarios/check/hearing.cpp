@@ -1,8 +1,5 @@
 #include <algorithm>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <ghostsim/properties/added_checker.hpp>
 #include <ghostsim/scenarios/check/clauses.hpp>
 #include <ghostsim/scenarios/check/hearing.hpp>
@@ -35,6 +32,10 @@ Hearing::Hearing(const Brief& brief, Listeners listeners)
       judge_(roll_.names(), terms_of(brief.logs->setting()), brief.waivers) {}
 
 void Hearing::run(NodeId laggard) {
+    // Only a whole trace shows that passes owed a Witness a ghost of all in its range.
+    if (!brief_.logs->is_whole()) {
+        judge_.on({.event = Event::offload_disable});
+    }
     merge(*brief_.logs, brief_.timing, {brief_.clocks, laggard}, *this);
     tenures_.finish(has_concluded_);
 }
@@ -76,18 +77,15 @@ void Hearing::on(const Record& record, const Stamp& stamp) {
 bool Hearing::is_premature(std::span<const Record> step) const {
     return std::ranges::any_of(step, [&](const Record& record) {
         const Fact& fact = record.fact;
-        if (fact.event != Event::real_gain) {
-            return processes_.is_premature(fact) || roll_.is_unfounded(record, step);
-        }
-        const EntityId id = roll_.find(record.entity);
-        return id == no_entity ? fact.name == cause::offload || fact.name == cause::teleport
-                               : tenures_.is_held_elsewhere(id, fact.node);
+        return processes_.is_premature(fact) || roll_.is_unfounded(record, step) ||
+               (fact.event == Event::real_gain &&
+                tenures_.is_held_elsewhere(roll_.find(record.entity), fact.node));
     });
 }
 
 void Hearing::on_gap(Gap gap, const Record& receipt) {
     processes_.on_gap(gap, receipt.fact);
-    if (receipt.entity && gap != Gap::before_receiver) {
+    if (receipt.entity && gap != Gap::before_receiver && gap != Gap::overtaken) {
         roll_[roll_.id_of(receipt.entity)].has_gap = true;
     }
 }
@@ -147,6 +145,9 @@ bool Hearing::is_unknowable(const Violation& violation, const Fact& fact) const 
     if (logs.is_whole() || clauses == nullptr) {
         return false;
     }
+    if (!clauses->lacking_in(logs).empty()) {
+        return true;
+    }
     if (violation.clause == "not-removed") {
         return !known_cells_.contains({fact.node, fact.space});
     }
@@ -158,7 +159,8 @@ bool Hearing::is_unknowable(const Violation& violation, const Fact& fact) const 
         !logs.has_callback(violation.message.substr(0, violation.message.find(' ')))) {
         return true;
     }
-    const bool has_late_node = violation.node != no_node && processes_[violation.node].starts_late;
+    const bool has_late_node =
+        violation.node != no_node && processes_[violation.node].starts_late();
     return clauses->is(Clauses::from_birth) &&
            (has_late_node || (dossier == nullptr ? begins_in_mid_life_ : !dossier->is_born));
 }
@@ -175,11 +177,7 @@ std::string Hearing::doubt_about(const Violation& violation, const Fact& fact) c
     if (logs.is_whole()) {
         return {};
     }
-    if (const auto lacking =
-            clauses == nullptr ? std::vector<std::string>() : clauses->lacking_in(logs);
-        !lacking.empty()) {
-        return fmt::format("The logs have no {} at all. Log that.", fmt::join(lacking, " and no "));
-    }
+
     if (!is_local && has_entity && roll_[violation.entity].has_gap) {
         return "A message about this entity is received that no log sends. Supply every node's log "
                "for the same stretch of time.";

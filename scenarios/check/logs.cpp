@@ -81,7 +81,7 @@ void Logs::on_entry(const traces::Entry& entry) {
 }
 
 void Logs::survey_kind(const Fact& fact) {
-    events_.insert(fact.event);
+    ++counts_.at(index_of(fact.event));
     const auto note = [&](std::string_view field, bool is_given) {
         if (is_given) {
             events_by_field_[field].insert(fact.event);
@@ -95,6 +95,8 @@ void Logs::survey_kind(const Fact& fact) {
     note("due", fact.due != Time{});
     if (fact.event == Event::callback) {
         callbacks_.insert(fact.name);
+    } else if (fact.event == Event::send) {
+        messages_.insert(fact.name);
     }
 }
 

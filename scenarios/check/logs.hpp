@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -62,15 +63,20 @@ public:
     [[nodiscard]] bool is_one_timeline() const { return is_one_timeline_; }
     /// They have as many facts as the header says, so one that is missing did not happen.
     [[nodiscard]] bool is_whole() const { return promised_count_ == count_; }
+    [[nodiscard]] bool lacks_lines() const { return promised_count_ > count_; }
     /// A node that has facts in more than one file, if any.
     [[nodiscard]] NodeId spread_node() const { return spread_node_; }
 
-    [[nodiscard]] bool has(Event event) const { return events_.contains(event); }
+    [[nodiscard]] bool has(Event event) const { return count_of(event) > 0; }
+    [[nodiscard]] std::uint64_t count_of(Event event) const { return counts_.at(index_of(event)); }
     /// Whether some fact is of that event and has that field.
     [[nodiscard]] bool has(Event event, std::string_view field) const;
     [[nodiscard]] bool has_callback(std::string_view name) const {
         return callbacks_.contains(name);
     }
+
+    /// The names of those that are sent.
+    [[nodiscard]] const std::set<std::string_view>& messages() const { return messages_; }
 
     /// "a.jsonl:12"
     [[nodiscard]] std::string place_of(std::uint32_t file, std::uint64_t line) const;
@@ -87,9 +93,10 @@ private:
     std::vector<std::string> warnings_;
     std::vector<NodeLog> nodes_;
     std::map<Event, Conclusion> conclusions_;
-    properties::EventSet events_;
+    std::array<std::uint64_t, event_count> counts_{};
     std::map<std::string_view, properties::EventSet> events_by_field_;
     std::set<std::string_view> callbacks_;
+    std::set<std::string_view> messages_;
     traces::Setting setting_;
     std::optional<std::int64_t> promised_count_;
     std::int64_t count_ = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -27,7 +28,8 @@ struct Lane {
     std::uint64_t steps_done = 0;
     std::uint64_t facts_done = 0;
     std::shared_ptr<const std::vector<std::uint64_t>> past;
-    std::set<NodeId> heard_from;
+    /// By sender, the step that sent the first message to come.
+    std::map<NodeId, std::uint64_t> first_heard;
 
     [[nodiscard]] Time time() const { return step.front().fact.t; }
 
@@ -216,13 +218,15 @@ private:
     void deliver(Lane& lane, const Record& receipt) {
         const NodeId sender = receipt.fact.peer;
         const std::optional<Stamp> sent = post_.receive(receipt.fact);
-        const bool is_first = lane.heard_from.insert(sender).second;
+        const auto [first, is_first] = lane.first_heard.try_emplace(sender, sent ? sent->step : 0);
         if (!sent) {
             report_unsent(receipt);
             return;
         }
         if (is_first && post_.has_older({sender, lane.node}, *sent)) {
             audience_->on_gap(Gap::before_receiver, receipt);
+        } else if (sent->step < first->second) {
+            audience_->on_gap(Gap::overtaken, receipt);
         }
         audience_->on_delivery(*sent, receipt);
         if (timing_.is_exact || (lane.past && (*lane.past)[index_of(sender)] >= sent->step)) {

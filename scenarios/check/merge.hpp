@@ -18,6 +18,8 @@ enum class Gap : std::uint8_t {
     within_sender,
     /// It is the first from that sender, and an older one has not come.
     before_receiver,
+    /// That one has come after all.
+    overtaken,
 };
 
 /// Is shown the facts of all nodes in one order.

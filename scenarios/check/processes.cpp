@@ -79,11 +79,13 @@ void Processes::on_end(NodeId node, const Stamp& stamp) {
 
 void Processes::on_gap(Gap gap, const Fact& receipt) {
     if (gap == Gap::before_sender) {
-        (*this)[receipt.peer].starts_late = true;
+        (*this)[receipt.peer].lacks_first_sends = true;
     } else if (gap == Gap::after_sender) {
         (*this)[receipt.peer].ends_early = true;
     } else if (gap == Gap::before_receiver) {
-        (*this)[receipt.node].starts_late = true;
+        (*this)[receipt.node].unheard.insert(receipt.peer);
+    } else if (gap == Gap::overtaken) {
+        (*this)[receipt.node].unheard.erase(receipt.peer);
     }
 }
 

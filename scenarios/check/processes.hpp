@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include <ghostsim/scenarios/check/merge.hpp>
@@ -30,9 +31,12 @@ struct Process {
     Obituary obituary;
     /// It was declared dead or replaced, and its log has no end.
     bool is_missing = false;
-    /// Its log is known to lack a beginning, or an end.
-    bool starts_late = false;
+    /// Its log is known to lack its first sends, what these nodes first sent to it, or its end.
+    bool lacks_first_sends = false;
+    std::set<NodeId> unheard;
     bool ends_early = false;
+
+    [[nodiscard]] bool starts_late() const { return lacks_first_sends || !unheard.empty(); }
 };
 
 /// Follows each process from start to end.

@@ -129,6 +129,7 @@ void Roll::note_life(Fact& fact, Dossier& dossier) const {
         dossier.is_born =
             dossier.is_born || (!properties::is_move(fact) && fact.name != cause::restore);
         dossier.parting_cause.reset();
+        dossier.is_asked_for = false;
         erase_one(dossier.ghosts, fact.node);
     } else if (fact.event == Event::real_lose) {
         if (!is_known_cause(fact) && fact.peer != no_node) {
@@ -146,6 +147,7 @@ void Roll::note_life(Fact& fact, Dossier& dossier) const {
     if (fact.event == Event::real_gain || fact.event == Event::real_lose ||
         fact.event == Event::update) {
         dossier.version_max = std::max(dossier.version_max, fact.version);
+        dossier.has_lived = true;
     }
 }
 
@@ -157,6 +159,10 @@ void Roll::note_ties(const Fact& fact, Dossier& dossier) {
                 dossier.is_born || (dossier.nodes.size() == 1 && fact.name != reason::offload &&
                                     fact.name != reason::restore);
             dossier.has_base = true;
+            dossier.is_asked_for = dossier.is_asked_for || fact.event == Event::base_create;
+            break;
+        case Event::call_run:
+            dossier.has_lived = true;
             break;
         case Event::base_destroy:
             dossier.has_base = dossier.has_route = false;
@@ -201,18 +207,29 @@ bool Roll::is_unfounded(const Record& record, std::span<const Record> step) cons
             return other.fact.event == event && other.entity == record.entity;
         });
     };
-    if (fact.event == Event::call_run && fact.id != 0 && logs_->has(Event::call_send, "id")) {
+    const auto dossier = [&]() -> const Dossier& {
+        static const Dossier blank;
         const EntityId id = find(record.entity);
-        return (id == no_entity || !(*this)[id].calls.knows(fact.id)) &&
-               !step_has(Event::call_send);
+        return id == no_entity ? blank : (*this)[id];
+    };
+    switch (fact.event) {
+        case Event::real_gain:
+            return fact.name == cause::create
+                       ? logs_->has(Event::base_create) && !dossier().is_asked_for
+                       : properties::is_move(fact) && !dossier().has_lived;
+        case Event::call_send:
+            return logs_->has(Event::real_gain) && !dossier().has_lived &&
+                   !step_has(Event::real_gain);
+        case Event::call_run:
+            return fact.id != 0 && logs_->has(Event::call_send, "id") &&
+                   !dossier().calls.knows(fact.id) && !step_has(Event::call_send);
+        case Event::ghost_create:
+        case Event::ghost_update:
+            return logs_->has(Event::update, "version") && fact.version > dossier().version_max &&
+                   !step_has(Event::update);
+        default:
+            return false;
     }
-    if (fact.event == Event::ghost_create || fact.event == Event::ghost_update) {
-        const EntityId id = find(record.entity);
-        return logs_->has(Event::update, "version") &&
-               fact.version > (id == no_entity ? no_version : (*this)[id].version_max) &&
-               !step_has(Event::update);
-    }
-    return false;
 }
 
 }  // namespace ghostsim::check

@@ -36,6 +36,10 @@ private:
 struct Dossier {
     /// They have its creation.
     bool is_born = false;
+    /// It has been real, or has run a call.
+    bool has_lived = false;
+    /// Its Base has asked for a real since the last `real.gain`.
+    bool is_asked_for = false;
     /// A message about it was received that no log sends.
     bool has_gap = false;
     /// Of its last `real.lose`, until the next `real.gain`.
@@ -68,7 +72,7 @@ public:
 
     /// `no_entity` if it is not on the roll.
     [[nodiscard]] EntityId find(const std::optional<std::string>& name) const;
-    /// Whether the fact shows a version, or runs a call, that no node has made yet.
+    /// Whether the fact rests on a version, a call, a request or a real that no node has made yet.
     [[nodiscard]] bool is_unfounded(const Record& record, std::span<const Record> step) const;
     [[nodiscard]] const Names& names() const { return names_; }
     [[nodiscard]] const Dossier& operator[](EntityId id) const { return dossiers_[index_of(id)]; }

@@ -11,6 +11,8 @@ namespace {
 
 /// While one real lingers, any number of others may come and go.
 constexpr std::size_t disputes_max = 8;
+/// Of one crash and one fence.
+constexpr std::size_t obituaries_max = 2;
 
 }  // namespace
 
@@ -28,7 +30,7 @@ void Tenures::on(const Fact& fact, const Stamp& stamp) {
             break;
         case Event::node_pause:
         case Event::lease_expire:
-            end_all_on(fact.node, [&](Tenure& tenure) {
+            end_all_on(fact.node, nullptr, [&](Tenure& tenure) {
                 tenure.end = tenure.last = stamp;
                 tenure.ends_with_process = tenure.is_dormant = true;
             });
@@ -37,7 +39,8 @@ void Tenures::on(const Fact& fact, const Stamp& stamp) {
             wake(fact.node, stamp);
             break;
         case Event::node_fence:
-            end_all_on(fact.peer, [&](Tenure& tenure) { tenure.end = tenure.last = stamp; });
+            end_all_on(fact.peer, std::make_shared<std::optional<Stamp>>(stamp),
+                       [&](Tenure& tenure) { tenure.end = tenure.last = stamp; });
             break;
         case Event::server_shutdown:
             is_shutting_down_ = true;
@@ -49,11 +52,10 @@ void Tenures::on(const Fact& fact, const Stamp& stamp) {
 
 void Tenures::on_end(NodeId node, const Stamp& stamp, bool is_silent) {
     const Process& process = (*context_.processes)[node];
-    end_all_on(node, [&](Tenure& tenure) {
+    end_all_on(node, process.obituary, [&](Tenure& tenure) {
         tenure.end = stamp;
         tenure.last = is_silent ? *process.last : stamp;
         tenure.ends_with_process = true;
-        tenure.obituary = process.obituary;
     });
 }
 
@@ -67,17 +69,20 @@ void Tenures::begin(EntityId entity, Tenure tenure) {
     const auto newer = std::make_shared<Tenure>(std::move(tenure));
     for (const std::shared_ptr<Tenure>& older : page.tenures) {
         if (older->node == newer->node && !older->end) {
-            // Only a process that was started anew unseen can have lost it.
             older->last = newer->start;
             settle(entity, {older, newer});
             older->end = newer->start;
             page.was_disputed = true;
-        } else if (older->node != newer->node && !is_over_before(*older, *newer)) {
+        } else if (older->node != newer->node && context_.logs->has(Event::real_gain) &&
+                   !is_over_before(*older, *newer)) {
             page.was_disputed = true;
             if (page.disputes.size() < disputes_max) {
                 page.disputes.push_back({older, newer});
             }
-            if (newer->is_restored && !older->end) {
+            // A restore is then the only sign of a death.
+            const Logs& logs = *context_.logs;
+            if (newer->is_restored && !older->end && !logs.has(Event::death_declare) &&
+                !logs.has(Event::node_crash)) {
                 (*context_.processes)[older->node].is_missing = true;
             }
         }
@@ -106,9 +111,13 @@ void Tenures::lose(const Fact& fact, const Stamp& stamp) {
     }
 }
 
-void Tenures::end_all_on(NodeId node, const std::function<void(Tenure&)>& describe) {
+void Tenures::end_all_on(NodeId node, const Obituary& obituary,
+                         const std::function<void(Tenure&)>& describe) {
     pages_.for_each([&](EntityId entity, const Page& /*page*/) {
         Tenure* const tenure = tenure_on(node, entity);
+        if (tenure != nullptr && obituary && tenure->obituaries.size() < obituaries_max) {
+            tenure->obituaries.push_back(obituary);
+        }
         if (tenure != nullptr && !tenure->end) {
             describe(*tenure);
             settle_ended(entity);
@@ -170,11 +179,12 @@ bool Tenures::is_over_before(const Tenure& tenure, const Tenure& other) const {
     }
     const Stamp& end = *tenure.end;
     const Stamp& start = other.start;
-    const bool is_reported =
-        tenure.obituary && *tenure.obituary && context_.timing.precedes(**tenure.obituary, start);
-    // A process that ends or stands still tells nobody, so only here do durations count.
+    const bool is_reported = std::ranges::any_of(tenure.obituaries, [&](const Obituary& obituary) {
+        return *obituary && context_.timing.precedes(**obituary, start);
+    });
+    // A process that ends or stands still tells nobody, so durations count for that and a restore.
     return context_.timing.precedes(end, start) || is_reported ||
-           (tenure.ends_with_process &&
+           ((tenure.ends_with_process || other.is_restored) &&
             context_.clocks->is_earlier(end.node, end.t, start.node, start.t));
 }
 
@@ -186,7 +196,7 @@ bool Tenures::lasts_until(const Tenure& tenure, const Tenure& other, EntityId en
     const Process& host = (*context_.processes)[tenure.node];
     const bool may_be_cut =
         !context_.timing.is_exact && (host.ends_early || host.last_sent_entity == entity);
-    return context_.logs->is_whole() || (!host.is_missing && !other.is_restored && !may_be_cut) ||
+    return context_.logs->is_whole() || (!host.is_missing && !may_be_cut) ||
            (tenure.node != other.node && context_.timing.precedes(other.start, *host.last));
 }
 

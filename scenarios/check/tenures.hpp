@@ -52,7 +52,8 @@ private:
         std::optional<Stamp> end;
         bool ends_with_process = false;
         bool is_dormant = false;
-        Obituary obituary;
+        /// Where others learnt that its process had ended or was shut out, which is after its end.
+        std::vector<Obituary> obituaries;
     };
     struct Dispute {
         std::shared_ptr<Tenure> older;
@@ -76,7 +77,8 @@ private:
     [[nodiscard]] Tenure* tenure_on(NodeId node, EntityId entity) const;
     void begin(EntityId entity, Tenure tenure);
     void lose(const Fact& fact, const Stamp& stamp);
-    void end_all_on(NodeId node, const std::function<void(Tenure&)>& describe);
+    void end_all_on(NodeId node, const Obituary& obituary,
+                    const std::function<void(Tenure&)>& describe);
     void wake(NodeId node, const Stamp& stamp);
     void settle_ended(EntityId entity);
     void settle(EntityId entity, const Dispute& dispute) const;

@@ -29,6 +29,13 @@ private:
         counts_;
 };
 
+void doubt_for_unpaired(Finding& finding, const Logs& logs) {
+    if (const std::optional<Event> event = left_out_event(finding.violation.property, logs)) {
+        finding.doubt =
+            fmt::format("The logs have no {} at all. Log that too.", info_of(*event).name);
+    }
+}
+
 void doubt_for_gaps(Charge& charge, const Brief& brief, const Processes& processes) {
     const Violation& violation = charge.finding.violation;
     const Clauses* const clauses = clauses_with(violation.property, violation.clause);
@@ -49,8 +56,15 @@ void doubt_for_gaps(Charge& charge, const Brief& brief, const Processes& process
 }
 
 void hear_again(std::vector<Charge>& charges, const Brief& brief, NodeId laggard) {
-    const auto key_of = [](const Charge& charge) {
-        return std::tuple(charge.index, charge.finding.violation.property, charge.finding.entity);
+    const bool has_messages = brief.logs->has(Event::send) && brief.logs->has(Event::receive);
+    const auto key_of = [has_messages](const Charge& charge) {
+        const Violation& violation = charge.finding.violation;
+        const Clauses* const clauses = clauses_with(violation.property, violation.clause);
+        const bool may_shift =
+            has_messages && clauses != nullptr && clauses->is(Clauses::one_fault);
+        return std::tuple(may_shift ? 0 : charge.index,
+                          may_shift ? std::string_view() : violation.clause, violation.property,
+                          charge.finding.entity);
     };
     std::multimap<decltype(key_of(charges.front())), Charge*> unconfirmed;
     for (Charge& charge : charges) {
@@ -79,11 +93,13 @@ Trial try_logs(const Brief& brief) {
     std::vector<Charge> charges;
     Quota quota;
     const auto keep_charge = [&](Charge charge) {
+        doubt_for_unpaired(charge.finding, *brief.logs);
         if (quota.admits(charge.finding)) {
             charges.push_back(std::move(charge));
         }
     };
     const auto keep_finding = [&](Finding finding) {
+        doubt_for_unpaired(finding, *brief.logs);
         if (quota.admits(finding)) {
             trial.findings.push_back(std::move(finding));
         }

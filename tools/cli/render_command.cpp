@@ -17,10 +17,11 @@ check::DrawnLogs read_logs(std::span<const std::filesystem::path> files,
                            const RenderCommand& command) {
     const scenarios::Overrides& overrides = command.overrides;
     if (overrides.seed || overrides.profile || !overrides.mutants.empty() ||
-        !overrides.settings.empty()) {
-        throw InputError(fmt::format(
-            "{} is a trace, and --seed, --profile, --mutant and --set only change a scenario",
-            traces::name_of_log(files.front())));
+        !overrides.settings.empty() || !overrides.engine_files.empty()) {
+        throw InputError(
+            fmt::format("{} is a trace, and --seed, --profile, --mutant, --set and --config only "
+                        "change a scenario",
+                        traces::name_of_log(files.front())));
     }
     return check::read_for_drawing(files, {command.max_skew, overrides.protocol});
 }

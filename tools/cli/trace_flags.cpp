@@ -69,7 +69,7 @@ CLI::App* add_command(CLI::App& parent, RenderCommand& command) {
     add_max_skew(app, command.max_skew);
     add_overrides(app, command.overrides, "Decides the network's luck");
     return app.footer(R"(Examples:
-  ghostsim render scenarios/library/basics/set_real_overtakes.json -o race.svg
+  ghostsim render set_real_overtakes -o race.svg
   ghostsim render mine.jsonl --view states --entity hero -o states.png
   ghostsim render mine.jsonl --node A --node B --format txt -o /dev/stdout
   ghostsim render cellapp1.jsonl cellapp2.jsonl -o logs.html
