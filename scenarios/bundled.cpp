@@ -38,7 +38,8 @@ std::set<fs::path> bundled_places() {
 std::vector<fs::path> places_named(std::string_view name) {
     std::vector<fs::path> places;
     const std::string ending = fmt::format("/{}", name);
-    for (const fs::path& place : bundled_places()) {
+    static const std::set<fs::path> all = bundled_places();
+    for (const fs::path& place : all) {
         if (name_at(place) == name) {
             return {place};
         }

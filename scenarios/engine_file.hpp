@@ -34,8 +34,8 @@ struct EngineFile {
 };
 
 /// The files and their parents. Each option is used from one of them at most, and from none if one
-/// of `settings`, those of `--set`, gives it. `protocol` settles a file that could be either
-/// engine's. Throws InputError with the file, the line and the option.
+/// of `settings`, those of `--set` and `--vary`, gives it. `protocol` settles a file that could be
+/// either engine's. Throws InputError with the file, the line and the option.
 std::vector<EngineFile> read_engine_files(std::span<const std::string> files,
                                           const std::optional<std::string>& protocol,
                                           std::span<const std::string> settings);

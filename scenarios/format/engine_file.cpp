@@ -250,7 +250,7 @@ private:
         } else if (leaf.text.empty()) {
             setting.why_ignored = "it is empty";
         } else if (is_set_by_flag(*option)) {
-            setting.why_ignored = "--set overrides it";
+            setting.why_ignored = "a flag overrides it";
         } else if (const auto [owner, is_first] = owners_.try_emplace(&*option, place); !is_first) {
             setting.why_ignored = owner->second + " overrides it";
         } else {

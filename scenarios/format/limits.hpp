@@ -21,6 +21,9 @@ inline constexpr std::uint32_t depth_max = 256;
 inline constexpr Distance distance_max = 1'000'000'000'000 * metre;
 inline constexpr Duration duration_max = std::chrono::hours(24);
 
+/// What is put off stays put off, and must arrive while the world is still waited for.
+inline constexpr Duration lag_max = std::chrono::seconds(60);
+
 /// In millionths. A clock never stands still.
 inline constexpr std::int64_t drift_max = 500'000;
 

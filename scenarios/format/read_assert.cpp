@@ -99,9 +99,10 @@ void read_entity_fields(const Json& json, const WorldSpec& world, ExpectedEntity
     }
     expected.properties = read_values(json.members_of("properties"), expected.entity, world);
     read_player_fields(json, world, expected);
-    if (!expected.real && !expected.ghosts && !expected.space && !expected.at &&
-        !expected.base_route && expected.properties.empty() && !expected.rides && !expected.sees &&
-        expected.view.empty() && expected.saved.empty()) {
+    if (json.children.empty() ||
+        (!expected.real && !expected.ghosts && !expected.space && !expected.at &&
+         !expected.base_route && expected.properties.empty() && !expected.rides && !expected.sees &&
+         expected.view.empty() && expected.saved.empty())) {
         json.fail("this asserts nothing about the entity");
     }
 }

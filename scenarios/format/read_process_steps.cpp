@@ -5,12 +5,6 @@
 #include <ghostsim/scenarios/format/spellings.hpp>
 
 namespace ghostsim::scenarios::format {
-namespace {
-
-/// What is put off stays put off, and must arrive while the world is still waited for.
-constexpr Duration lag_max = std::chrono::seconds(60);
-
-}  // namespace
 
 NodeId read_lone_node(const Json& json, const StepContext& context) {
     if (!json.is(Json::Kind::object)) {

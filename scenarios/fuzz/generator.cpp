@@ -40,6 +40,25 @@ std::vector<sim::LinkOverride> overrides_among(const Names& names, const Scenari
     return overrides;
 }
 
+bool is_coherent(const Config& config, const Protocol& protocol) {
+    try {
+        protocol.check_config(config);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// The given options, and those of the generated ones that go with them.
+Config coherent_part(const Config& generated, Config given, const Protocol& protocol) {
+    for (const auto& [name, value] : generated) {
+        if (given.emplace(name, value).second && !is_coherent(given, protocol)) {
+            given.erase(name);
+        }
+    }
+    return given;
+}
+
 }  // namespace
 
 Generator::Generator(const Overrides& overrides, const std::optional<Scenario>& model)
@@ -148,6 +167,9 @@ void Generator::apply_settings(Scenario& scenario) const {
         if (name.ends_with("AoIRadius") && !given_.world.config.contains("cellApp/ghostDistance")) {
             config.erase("cellApp/ghostDistance");
         }
+    }
+    if (!given_.world.config.empty() && !is_coherent(config, protocol())) {
+        config = coherent_part(config, given_.world.config, protocol());
     }
     if (is_set("placement")) {
         scenario.world.placement = given_.world.placement;

@@ -11,8 +11,8 @@ namespace {
 
 TEST_CASE_METHOD(Scenarios, "help and the version go to standard output") {
     CHECK(output_of("ghostsim --version").starts_with("ghostsim 0."));
-    for (const std::string command : {"", "run", "fuzz", "explore", "shrink", "mutants", "compare",
-                                      "sweep", "render", "list"}) {
+    for (const std::string command : {"", "run", "fuzz", "merge", "new", "schema", "explore",
+                                      "shrink", "mutants", "compare", "sweep", "render", "list"}) {
         CHECK(contains(output_of("ghostsim " + command + " --help"), "Examples:"));
     }
 }

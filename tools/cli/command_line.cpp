@@ -234,7 +234,7 @@ CLI::App* add_command(CLI::App& parent, CompareCommand& command) {
     add_number(app, "--seed", command.overrides.seed, 0, number_max,
                "The first of the seeds; by default the file's");
     add_list("--set", command.overrides.settings, "KEY=VALUE", "Such as network.drop=0.1");
-    add_config(app, command.overrides);
+    add_config(app, command.overrides, &command.axes);
     add_list("--mutant", command.overrides.mutants, "ID",
              "Turn a rule off where a protocol has it");
     add_list("--metric", command.metrics, "NAME", "A metric or a property to show");

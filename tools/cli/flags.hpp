@@ -89,11 +89,16 @@ inline void add_size(CLI::App& app, const std::string& flag, std::optional<std::
     app.add_option_function<std::string>(flag, parse, help)->type_name("SIZE");
 }
 
-/// Add it after --protocol and --set: CLI11 takes the options in that order, and it needs them.
-inline CLI::Option* add_config(CLI::App& app, scenarios::Overrides& overrides) {
-    const auto read = [&overrides](const std::vector<std::string>& files) {
-        overrides.engine_files =
-            scenarios::read_engine_files(files, overrides.protocol, overrides.settings);
+/// Add it after --protocol, --set and --vary: CLI11 takes the options in that order, and it needs
+/// them.
+inline CLI::Option* add_config(CLI::App& app, scenarios::Overrides& overrides,
+                               const std::vector<std::string>* varied = nullptr) {
+    const auto read = [&overrides, varied](const std::vector<std::string>& files) {
+        std::vector<std::string> flags = overrides.settings;
+        if (varied != nullptr) {
+            flags.insert(flags.end(), varied->begin(), varied->end());
+        }
+        overrides.engine_files = scenarios::read_engine_files(files, overrides.protocol, flags);
         std::cerr << report::engine_files_text(overrides.engine_files);
     };
     return app
