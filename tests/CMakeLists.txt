@@ -43,3 +43,10 @@ ghostsim_tests(tools ghostsim::api ghostsim::scenarios
     nlohmann_json::nlohmann_json pugixml::pugixml)
 add_dependencies(test_tools ghostsim)
 target_compile_definitions(test_tools PRIVATE GHOSTSIM_PROGRAM_DIR="$<TARGET_FILE_DIR:ghostsim>")
+
+# docs/logs.md shows it, and test_tools checks what it logs.
+add_executable(logging_example ${PROJECT_SOURCE_DIR}/docs/examples/logging/engine.cpp)
+ghostsim_configure(logging_example)
+add_dependencies(test_tools logging_example)
+target_compile_definitions(test_tools PRIVATE
+    GHOSTSIM_LOGGING_EXAMPLE="$<TARGET_FILE:logging_example>")

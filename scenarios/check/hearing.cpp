@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 
 #include <ghostsim/properties/added_checker.hpp>
+#include <ghostsim/properties/log_words.hpp>
 #include <ghostsim/scenarios/check/clauses.hpp>
 #include <ghostsim/scenarios/check/hearing.hpp>
 
@@ -18,6 +20,18 @@ constexpr properties::EventSet process_events{
 
 properties::Terms terms_of(const traces::Setting& setting) {
     return {setting.is_manual ? Placement::manual : Placement::automatic, setting.is_stock};
+}
+
+/// An engine need not have all of BigWorld's callbacks.
+bool names_unlogged_callback(const Violation& violation, const Logs& logs) {
+    namespace callback = properties::callback;
+    constexpr std::array demanded{
+        callback::on_leaving_cell,     callback::on_left_cell, callback::on_entering_cell,
+        callback::on_entered_cell,     callback::on_destroy,   callback::on_teleport_success,
+        callback::on_teleport_failure, callback::on_get_cell,  callback::on_lose_cell};
+    return std::ranges::any_of(demanded, [&](std::string_view name) {
+        return violation.message.find(name) != std::string::npos && !logs.has_callback(name);
+    });
 }
 
 }  // namespace
@@ -154,9 +168,7 @@ bool Hearing::is_unknowable(const Violation& violation, const Fact& fact) const 
     if (violation.clause == "lost-in-place") {
         return dossier->parting_cause == "";
     }
-    // The sentence begins with the callback.
-    if (violation.clause == "omitted" &&
-        !logs.has_callback(violation.message.substr(0, violation.message.find(' ')))) {
+    if (violation.property == "callback-order" && names_unlogged_callback(violation, logs)) {
         return true;
     }
     const bool has_late_node =

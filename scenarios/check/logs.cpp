@@ -92,6 +92,7 @@ void Logs::survey_kind(const Fact& fact) {
     note("state", fact.state != 0);
     note("private_state", fact.private_state != 0);
     note("route", !fact.route.empty());
+    note("awaiting", !fact.awaiting.empty());
     note("due", fact.due != Time{});
     if (fact.event == Event::callback) {
         callbacks_.insert(fact.name);

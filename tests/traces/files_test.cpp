@@ -170,7 +170,7 @@ TEST_CASE("a bad line is refused with its file, number and cause") {
         {std::string(100'000, '['), "values nest"},
     };
     for (const auto& bad : cases) {
-        const std::string refusal = refusal_of([&] { read_lines("\n" + bad.first); });
+        const std::string refusal = refusal_of([&] { read_lines("\n" + bad.first + "\n"); });
         INFO(refusal);
         CHECK(contains(refusal, "log.jsonl:3: " + bad.second));
     }
