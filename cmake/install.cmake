@@ -22,9 +22,9 @@ math(EXPR fmt_next_major "${fmt_VERSION_MAJOR} + 1")
 # In a folder of their own, or find_package would take the build tree for a package.
 set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(cmake/ghostsim-config.cmake.in ${generated}/ghostsim-config.cmake @ONLY)
-# Before version 1, a new minor version may change the API.
+# Every later release keeps the API.
 write_basic_package_version_file(${generated}/ghostsim-config-version.cmake
-    COMPATIBILITY SameMinorVersion)
+    COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/ghostsim-config.cmake ${generated}/ghostsim-config-version.cmake
     cmake/xxhash.cmake
     DESTINATION ${package_folder}
