@@ -236,7 +236,8 @@ void ProcessFaults::mute() {
 void ProcessFaults::slow() {
     const NodeId node = dice_->chance(75) ? victim() : draft_->any_node();
     if (endings_.size() < 2) {
-        const Duration lag = outage() / dice_->pick(std::array{1, 4, 20});
+        const int divisor = dice_->pick(std::array{1, 4, 20});
+        const Duration lag = outage() / divisor;
         draft_->add(Action(action::Slow{node, std::min(lag, format::lag_max)}));
         end_after(2 * outage(), {Action(action::Slow{node})});
     }

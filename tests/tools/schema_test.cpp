@@ -253,7 +253,9 @@ TEST_CASE("the committed schema is what `ghostsim schema -o` writes", "[schema]"
 }
 
 TEST_CASE("the samples use every key of the schema", "[schema]") {
-    CHECK(schema_walk().keys_in_no_sample() == Words());
+    const Words unused = schema_walk().keys_in_no_sample();
+    INFO(Json(unused));
+    CHECK(unused.empty());
 }
 
 TEST_CASE("the schema lists the keys and the names that the loader accepts", "[schema]") {

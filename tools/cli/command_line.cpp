@@ -43,7 +43,7 @@ void add_faults(CLI::App& app, scenarios::Overrides& overrides) {
 
 void add_shard(CLI::App& app, std::optional<scenarios::Shard>& shard) {
     const auto parse = [&shard](const std::string& text) {
-        const auto number_in = [](std::string_view digits) {
+        const auto number_in = [](const std::string& digits) {
             std::uint64_t number = 0;
             const char* const last = digits.data() + digits.size();
             return std::from_chars(digits.data(), last, number).ptr == last ? number : 0;
