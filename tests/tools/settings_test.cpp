@@ -106,7 +106,7 @@ TEST_CASE("runs generated around unusual settings can be saved and loaded", "[co
     }));
     const scenarios::Generator generator({.settings = {setting}, .faults = {"slow"}}, std::nullopt);
     std::string texts;
-    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    for (std::uint64_t seed = 0; seed < (contains(texts, sign) ? 6U : 100U); ++seed) {
         const std::string text = format_scenario(generator.generate(seed).scenario);
         CHECK_NOTHROW(scenarios::parse_scenario(text, "generated"));
         texts += text;
