@@ -236,7 +236,6 @@ void ProcessFaults::mute() {
 void ProcessFaults::slow() {
     const NodeId node = dice_->chance(75) ? victim() : draft_->any_node();
     if (endings_.size() < 2) {
-        // Compilers differ in the order of two draws in one expression.
         const int divisor = dice_->pick(std::array{1, 4, 20});
         const Duration lag = outage() / divisor;
         draft_->add(Action(action::Slow{node, std::min(lag, format::lag_max)}));
