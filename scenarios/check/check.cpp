@@ -283,7 +283,7 @@ void check_files(std::span<const std::filesystem::path> files, const Options& op
         do {
             logs.read(files[count++]);
         } while (count < files.size() &&
-                 !(count == 1 && logs.is_whole() && logs.has_global_clock()));
+                 (count > 1 || !logs.is_whole() || !logs.has_global_clock()));
         use(check_logs(logs, options));
         files = files.subspan(count);
     }

@@ -165,6 +165,11 @@ bool Hearing::is_unknowable(const Violation& violation, const Fact& fact) const 
     if (violation.clause == "not-removed") {
         return !known_cells_.contains({fact.node, fact.space});
     }
+    // A crash that is not logged may have undone the destruction.
+    if (violation.clause == "revived" && fact.name == cause::restore &&
+        !logs.has(Event::node_crash)) {
+        return true;
+    }
     if (violation.clause == "lost-in-place") {
         return dossier->parting_cause == "";
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/log_words.hpp>
@@ -63,9 +64,8 @@ std::uint64_t CallNumbers::next_number(std::uint64_t id) {
 }
 
 const CallNumbers::Renumbered* CallNumbers::recent_run_of(std::uint64_t id) const {
-    const auto found = std::find_if(recent_runs_.rbegin(), recent_runs_.rend(),
-                                    [id](const Renumbered& run) { return run.first == id; });
-    return found == recent_runs_.rend() ? nullptr : &*found;
+    const std::ranges::reverse_view latest_first(recent_runs_);
+    return find_by(latest_first, &Renumbered::first, id);
 }
 
 Roll::Roll(const Logs& logs)

@@ -67,23 +67,23 @@ Tenures::Tenure* Tenures::tenure_on(NodeId node, EntityId entity) const {
 void Tenures::begin(EntityId entity, Tenure tenure) {
     Page& page = pages_.edit(entity);
     const auto newer = std::make_shared<Tenure>(std::move(tenure));
+    const Logs& logs = *context_.logs;
     for (const std::shared_ptr<Tenure>& older : page.tenures) {
+        // A restore is then the only sign of a death.
+        if (newer->is_restored && !older->end && !logs.has(Event::death_declare) &&
+            !logs.has(Event::node_crash)) {
+            (*context_.processes)[older->node].is_missing = true;
+        }
         if (older->node == newer->node && !older->end) {
             older->last = newer->start;
             settle(entity, {older, newer});
             older->end = newer->start;
             page.was_disputed = true;
-        } else if (older->node != newer->node && context_.logs->has(Event::real_gain) &&
+        } else if (older->node != newer->node && logs.has(Event::real_gain) &&
                    !is_over_before(*older, *newer)) {
             page.was_disputed = true;
             if (page.disputes.size() < disputes_max) {
                 page.disputes.push_back({older, newer});
-            }
-            // A restore is then the only sign of a death.
-            const Logs& logs = *context_.logs;
-            if (newer->is_restored && !older->end && !logs.has(Event::death_declare) &&
-                !logs.has(Event::node_crash)) {
-                (*context_.processes)[older->node].is_missing = true;
             }
         }
     }

@@ -42,6 +42,11 @@ void doubt_for_gaps(Charge& charge, const Brief& brief, const Processes& process
     if (brief.logs->is_whole() || (clauses != nullptr && clauses->is(Clauses::local))) {
         return;
     }
+    // Such a fault would turn up in any order that nothing holds together.
+    if (clauses != nullptr && clauses->is(Clauses::one_fault) && !brief.timing.is_exact &&
+        !(brief.logs->has(Event::send) && brief.logs->has(Event::receive))) {
+        charge.finding.doubt = "It depends on the order of the messages. Log send and receive.";
+    }
     for (const NodeId node : charge.nodes) {
         const Process& process = processes[node];
         const std::string& name = brief.logs->lexicon().nodes.names()[index_of(node)];
@@ -56,12 +61,10 @@ void doubt_for_gaps(Charge& charge, const Brief& brief, const Processes& process
 }
 
 void hear_again(std::vector<Charge>& charges, const Brief& brief, NodeId laggard) {
-    const bool has_messages = brief.logs->has(Event::send) && brief.logs->has(Event::receive);
-    const auto key_of = [has_messages](const Charge& charge) {
+    const auto key_of = [](const Charge& charge) {
         const Violation& violation = charge.finding.violation;
         const Clauses* const clauses = clauses_with(violation.property, violation.clause);
-        const bool may_shift =
-            has_messages && clauses != nullptr && clauses->is(Clauses::one_fault);
+        const bool may_shift = clauses != nullptr && clauses->is(Clauses::one_fault);
         return std::tuple(may_shift ? 0 : charge.index,
                           may_shift ? std::string_view() : violation.clause, violation.property,
                           charge.finding.entity);

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(EngineLogs, "a restore is sound once the old process is known t
         "9003 M send id=1 to=A; 4 A receive id=1 from=M;";
     const std::string restore =
         "; 12001 M send id=2 to=B; 2 B receive id=2 from=M; 3 B real.gain cause=restore;"
-        "4 B send id=1 to=M; 12004 M receive id=1 from=B";
+        "4 B send id=1 to=M entity=null; 12004 M receive id=1 from=B";
     const std::string by_timeout = "12000 M death.declare of=A reason=timeout" + restore;
     CHECK(verdict_on(setup + "12000 M death.declare of=A reason=daemon" + restore) == "pass");
     CHECK(verdict_on(setup + "12000 M node.fence of=A" + restore) == "pass");
@@ -122,6 +122,11 @@ TEST_CASE_METHOD(EngineLogs, "a restore is sound once the old process is known t
     CHECK(verdict_on(setup + "3500 A lease.expire;" + by_timeout) == "inconclusive two-reals");
     CHECK(verdict_on(setup + "2500 A lease.expire; 4000 A node.wake;" + by_timeout +
                      "; 12005 M send id=3 to=A; 4001 A receive id=3 from=M") == "fail two-reals");
+    CHECK(verdict_on("0 A real.gain cause=create; 6 A real.gain cause=restore") ==
+          "inconclusive two-reals");
+    CHECK(verdict_on("0 A real.gain cause=create; 6 A real.gain cause=create") == "fail two-reals");
+    CHECK(verdict_on("0 A real.gain cause=create; 1 A real.lose cause=destroy; 6 A real.gain "
+                     "cause=restore") == "pass");
     CHECK(verdict_on("0 A real.gain cause=create; 5 A node.start; 6 A real.gain cause=restore") ==
           "pass");
 }

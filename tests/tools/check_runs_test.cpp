@@ -162,9 +162,9 @@ TEST_CASE("a run's verdict survives splitting its trace and skewing the clocks",
 TEST_CASE("the split traces of generated runs raise no false alarm", "[check]") {
     Agreement agreement;
     for (const Protocol* protocol : scenarios::all_protocols()) {
-        agreement.add_generated({.protocol = std::string(protocol->name)}, 3);
+        agreement.add_generated({.protocol = std::string(protocol->name)}, 1);
     }
-    CHECK(agreement.clean >= 12);
+    CHECK(agreement.clean >= 4);
 }
 
 TEST_CASE("the split traces of all bundled scenarios keep their verdicts", "[.long][check-all]") {

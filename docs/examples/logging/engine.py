@@ -19,7 +19,12 @@ class FactLog:
         print(json.dumps({"format": "ghostsim-trace", "version": 1}), file=self.file)
 
     def fact(self, event: str, **fields: object) -> None:
-        line = {"t": time.time_ns() // 1000, "node": self.node, "event": event, **fields}
+        line = {
+            "t": time.time_ns() // 1000,
+            "node": self.node,
+            "event": event,
+            **fields,
+        }
         print(json.dumps(line), file=self.file)
 
     def send(self, message: str, to: str, entity: int) -> int:
@@ -29,7 +34,9 @@ class FactLog:
         return message_id
 
     def receive(self, message: str, sender: str, entity: int, message_id: int) -> None:
-        self.fact("receive", id=message_id, message=message, entity=entity, **{"from": sender})
+        self.fact(
+            "receive", id=message_id, message=message, entity=entity, **{"from": sender}
+        )
 
 
 def hand_over(entity: int, source: FactLog, target: FactLog, *, is_late: bool) -> None:
