@@ -28,6 +28,14 @@ void Tenures::on(const Fact& fact, const Stamp& stamp) {
         case Event::real_lose:
             lose(fact, stamp);
             break;
+        case Event::update:
+        case Event::call_run:
+        case Event::timer_fire:
+            if (Tenure* const tenure = tenure_on(fact.node, fact.entity);
+                tenure != nullptr && !tenure->end) {
+                tenure->last = stamp;
+            }
+            break;
         case Event::node_pause:
         case Event::lease_expire:
             end_all_on(fact.node, nullptr, [&](Tenure& tenure) {
@@ -66,6 +74,7 @@ Tenures::Tenure* Tenures::tenure_on(NodeId node, EntityId entity) const {
 
 void Tenures::begin(EntityId entity, Tenure tenure) {
     Page& page = pages_.edit(entity);
+    tenure.last = tenure.start;
     const auto newer = std::make_shared<Tenure>(std::move(tenure));
     const Logs& logs = *context_.logs;
     for (const std::shared_ptr<Tenure>& older : page.tenures) {
@@ -75,7 +84,6 @@ void Tenures::begin(EntityId entity, Tenure tenure) {
             (*context_.processes)[older->node].is_missing = true;
         }
         if (older->node == newer->node && !older->end) {
-            older->last = newer->start;
             settle(entity, {older, newer});
             older->end = newer->start;
             page.was_disputed = true;
@@ -196,8 +204,12 @@ bool Tenures::lasts_until(const Tenure& tenure, const Tenure& other, EntityId en
     const Process& host = (*context_.processes)[tenure.node];
     const bool may_be_cut =
         !context_.timing.is_exact && (host.ends_early || host.last_sent_entity == entity);
+    // Later facts of its node may be those of a successor.
+    const bool may_have_restarted = other.is_restored && !context_.logs->has(Event::node_start) &&
+                                    !context_.logs->has(Event::death_declare);
     return context_.logs->is_whole() || (!host.is_missing && !may_be_cut) ||
-           (tenure.node != other.node && context_.timing.precedes(other.start, *host.last));
+           (tenure.node != other.node &&
+            context_.timing.precedes(other.start, may_have_restarted ? tenure.last : *host.last));
 }
 
 void Tenures::settle(EntityId entity, const Dispute& dispute) const {

@@ -127,6 +127,11 @@ TEST_CASE_METHOD(EngineLogs, "a restore is sound once the old process is known t
     CHECK(verdict_on("0 A real.gain cause=create; 6 A real.gain cause=create") == "fail two-reals");
     CHECK(verdict_on("0 A real.gain cause=create; 1 A real.lose cause=destroy; 6 A real.gain "
                      "cause=restore") == "pass");
+    const std::string restored =
+        "0 A real.gain cause=create; 1 B real.gain cause=restore; 2 B send id=1 to=A entity=null; "
+        "3 A receive id=1 from=B";
+    CHECK(verdict_on(restored) == "inconclusive two-reals");
+    CHECK(verdict_on(restored + "; 4 A update") == "fail two-reals");
     CHECK(verdict_on("0 A real.gain cause=create; 5 A node.start; 6 A real.gain cause=restore") ==
           "pass");
 }
