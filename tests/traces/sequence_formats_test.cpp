@@ -310,7 +310,7 @@ TEST_CASE("a view refuses a format or a flag that means nothing to it") {
     using traces::View;
     const Story story = overtaking_story();
     CHECK_THROWS_WITH(drawn_as(Format::chrome, story, {.view = View::states}),
-                      Catch::StartsWith("the states view cannot be a .json file; it can be"));
+                      Catch::Matchers::StartsWith("the states view cannot be a .json file; it can be"));
     CHECK_THROWS_WITH(drawn_as(Format::dot, story, {.at = Time{}}), "--at needs --view map");
     CHECK_THROWS_WITH(drawn_as(Format::dot, story, {.machine = "ghost"}),
                       "--machine needs --view states");
