@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <ghostsim/properties/cell_deletion.hpp>
+#include <ghostsim/properties/log_words.hpp>
 
 namespace ghostsim::properties {
 
@@ -31,6 +32,7 @@ void CellDeletion::on(const Fact& fact, const Census& census, const Report& repo
             break;
         case Event::real_gain:
             inbound_.on_gain(fact);
+            check_entry(fact, report);
             break;
         case Event::ghost_store:
             inbound_.on_store(fact, census);
@@ -99,6 +101,23 @@ void CellDeletion::on_app_fact(const Fact& fact, const Census& census, const Rep
             check_deletion(fact, cell, census, report);
             cell.enter(Stage::deleted, fact.t);
             break;
+    }
+}
+
+// Whatever the messages are called, what arrives after the deletion was still bound for the cell.
+// A teleport may arrive in the space that it left, and be put into its new one by an update.
+void CellDeletion::check_entry(const Fact& fact, const Report& report) const {
+    if (fact.node == no_node || fact.space == no_space || fact.name == cause::teleport) {
+        return;
+    }
+    const Cell* const cell = find_by(apps_[fact.node].cells, &Cell::space, fact.space);
+    if (cell != nullptr && cell->stage == Stage::deleted) {
+        report.violation(
+            "entered-deleted", fact,
+            "The real of {} entered the cell of {} on {} at {}, but that was deleted at "
+            "{}.",
+
+            fact.entity, fact.space, fact.node, fact.t, cell->since.value);
     }
 }
 

@@ -62,6 +62,7 @@ private:
     };
 
     void on_app_fact(const Fact& fact, const Census& census, const Report& report);
+    void check_entry(const Fact& fact, const Report& report) const;
     void check_deletion(const Fact& fact, const Cell& cell, const Census& census,
                         const Report& report) const;
     void check_at_rest(Time now, const Census& census, const Report& report) const;

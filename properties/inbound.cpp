@@ -20,7 +20,6 @@ void Inbound::on_send(const Fact& fact, const Census& census) {
 }
 
 void Inbound::on_receive(const Fact& fact) {
-    logs_receipts_ = true;
     if (fact.name == message::onload_teleported && fact.entity != no_entity) {
         journeys_.edit(fact.entity) = {};
         return;
@@ -87,7 +86,7 @@ void Inbound::on_parting(NodeId survivor, NodeId dead) {
 }
 
 std::optional<Arrival> Inbound::on_the_wire(NodeId node, SpaceId space) const {
-    if (!logs_receipts_ || space == no_space) {
+    if (space == no_space) {
         return std::nullopt;
     }
     for (const Traffic& traffic : traffic_[node]) {

@@ -37,7 +37,7 @@ public:
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.traffic_, self.journeys_, self.logs_receipts_);
+        return std::tie(self.traffic_, self.journeys_);
     }
 
 private:
@@ -65,7 +65,6 @@ private:
 
     Ledger<NodeId, Few<Traffic, 4>> traffic_;
     Ledger<EntityId, Journey> journeys_;
-    bool logs_receipts_ = false;
 };
 
 }  // namespace ghostsim::properties

@@ -25,13 +25,8 @@ void check_update(const Fact& fact, const Whereabouts& entity, const Report& rep
 void check_arrival(const Fact& fact, const Census& census, const Report& report) {
     const Whereabouts& entity = census[fact.entity];
     const Ghost* ghost = entity.ghost_on(fact.node);
-    if (ghost == nullptr && census.logs_ghosts()) {
-        report.violation("real-without-ghost", fact,
-                         "{} became real on {} by {} at {}, but there was no ghost there to "
-                         "inherit its state from.",
-                         fact.entity, fact.node, fact.name, fact.t);
-    } else if ((fact.version != no_version && fact.version < entity.version) ||
-               is_unmade(fact.version, entity, census)) {
+    if ((fact.version != no_version && fact.version < entity.version) ||
+        is_unmade(fact.version, entity, census)) {
         report.violation("real-from-old-version", fact,
                          "{} became real on {} at {} with version {}, but should have started "
                          "from version {}, the last on {}.",
@@ -42,6 +37,11 @@ void check_arrival(const Fact& fact, const Census& census, const Report& report)
                          "{} became real on {} at {} with a state that differs from the one in "
                          "which it left {}.",
                          fact.entity, fact.node, fact.t, entity.host);
+    } else if (ghost == nullptr && census.logs_ghosts()) {
+        report.violation("real-without-ghost", fact,
+                         "{} became real on {} by {} at {}, but there was no ghost there to "
+                         "inherit its state from.",
+                         fact.entity, fact.node, fact.name, fact.t);
     }
 }
 

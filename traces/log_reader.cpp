@@ -194,10 +194,10 @@ Rect as_rect(const Json& value, std::string_view key) {
 void read_measure(Fact& fact, std::string_view key, const Json& value) {
     constexpr std::int64_t assets_max = 1'000'000'000'000;
     if (key == "at") {
-        if (!value.is_array() || value.size() != 2) {
-            refuse(key, "a point [x, z]", value);
+        if (!value.is_array() || value.size() < 2 || value.size() > 3) {
+            refuse(key, "a point [x, z] or [x, y, z]", value);
         }
-        fact.at = Point{as_distance(value[0], key), as_distance(value[1], key)};
+        fact.at = Point{as_distance(value.front(), key), as_distance(value.back(), key)};
     } else if (key == "rect") {
         fact.set_rect(as_rect(value, key));
     } else if (key == "range") {

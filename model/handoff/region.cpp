@@ -98,6 +98,7 @@ void RegionTurn::create(EntityId id, Player player, const Inventory& inventory,
     erase(id);
     region_.successors.erase(id);
     Copy& copy = region_.copies[id] = {.player = std::move(player), .wallet = {true, inventory}};
+    region_.territory.shelter(copy.player.avatar.space, turn_);
     kit::report_gain(turn_, id, copy.player.avatar, cause);
     if (cause == cause::restore) {
         kit::renew_properties(turn_, id, copy.player.avatar);

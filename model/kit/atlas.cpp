@@ -169,6 +169,14 @@ void Territory::adopt(const Shared<Map>& map, const Context& context) {
     }
 }
 
+void Territory::shelter(SpaceId space, const Context& context) {
+    if (!has_cell(space, context.self()) && !contains(lost_, space)) {
+        insert_sorted(lost_, space);
+        context.report({.event = Event::cell_add, .space = space});
+        context.report({.event = Event::cell_remove, .space = space});
+    }
+}
+
 void Territory::delete_emptied(const std::function<bool(SpaceId)>& holds, const Context& context) {
     std::erase_if(lost_, [&](SpaceId space) {
         const bool is_empty = !holds(space);

@@ -115,6 +115,8 @@ class Territory {
 public:
     void start(const Context& context);
     void adopt(const Shared<Map>& map, const Context& context);
+    /// Makes a lost cell where it has none, for an entity that came by another map than its own.
+    void shelter(SpaceId space, const Context& context);
     /// Deletes each lost cell in which it no longer `holds` anything.
     void delete_emptied(const std::function<bool(SpaceId)>& holds, const Context& context);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -18,6 +19,9 @@ namespace ghostsim::check {
 namespace {
 
 constexpr std::ptrdiff_t per_property_max = 4;
+
+constexpr std::array unknown_engine_waivers{
+    Waiver{"subsequence-order", "real-without-ghost", "its state may travel as a snapshot", false}};
 
 /// Learns from the messages how the clocks stand.
 class ClockSurvey final : public Audience {
@@ -105,7 +109,7 @@ const Protocol* protocol_of(const Logs& logs, const Options& options,
     }
     if (!name.empty()) {
         warnings.push_back(fmt::format(
-            "the header's protocol \"{}\" is not known here, so nothing is waived", name));
+            "the header's protocol \"{}\" is not known here, so its waivers do not apply", name));
     }
     return nullptr;
 }
@@ -221,7 +225,7 @@ Result check_logs(const Logs& logs, const Options& options) {
                   .warnings = logs.warnings()};
     result.log_count =
         std::ranges::count_if(logs.nodes(), [](const NodeLog& log) { return log.size > 0; });
-    std::span<const Waiver> waivers;
+    std::span<const Waiver> waivers = unknown_engine_waivers;
     if (const Protocol* const protocol = protocol_of(logs, options, result.warnings)) {
         result.protocol = protocol->name;
         waivers = protocol->waivers;

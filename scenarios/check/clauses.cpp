@@ -34,6 +34,7 @@ constexpr auto clause_table = std::to_array<Clauses>({
     {"cell-deletion", "not-removed", "cell.add cell.delete", local},
     {"cell-deletion", "not-acknowledged", "cell.remove cell.delete", local},
     {"cell-deletion", "not-empty", "cell.delete real.gain|ghost.create", local},
+    {"cell-deletion", "entered-deleted", "cell.add cell.delete real.gain", local},
     {"cell-deletion", "deferred-left", "cell.delete deferred.add", local},
     {"cell-deletion", "message-inbound", "cell.delete send receive"},
     {"cell-deletion", "onload-stored", "cell.delete ghost.store"},
@@ -89,8 +90,8 @@ constexpr auto clause_table = std::to_array<Clauses>({
 struct Pair {
     Event first;
     Event second;
-    /// Between spaces, or empty for all.
-    std::string_view properties;
+    /// The properties and clauses that it bears on, between spaces, or empty for all.
+    std::string_view concerns;
 };
 
 constexpr auto event_pairs = std::to_array<Pair>({
@@ -98,7 +99,7 @@ constexpr auto event_pairs = std::to_array<Pair>({
     {Event::ghost_create, Event::ghost_delete, "subsequence-order ghost-convergence cell-deletion callback-order"},
     {Event::ghost_create, Event::ghost_update, "subsequence-order ghost-convergence"},
     {Event::haunt_add, Event::haunt_remove, "subsequence-order ghost-convergence"},
-    {Event::ghost_store, Event::ghost_play, "cell-deletion ghost-convergence"},
+    {Event::ghost_store, Event::ghost_play, "cell-deletion leaked-buffer"},
     {Event::cell_remove, Event::cell_ack, "cell-deletion"},
     {Event::cell_remove, Event::cell_delete, "cell-deletion"},
     {Event::cell_delete, Event::cell_remove, "cell-deletion"},
@@ -152,11 +153,13 @@ std::vector<std::string> Clauses::lacking_in(const Logs& logs) const {
     return lacking;
 }
 
-std::optional<Event> left_out_event(std::string_view property, const Logs& logs) {
+std::optional<Event> left_out_event(const Violation& violation, const Logs& logs) {
     for (const Pair& pair : event_pairs) {
+        const std::vector<std::string_view> concerns = parts_of(pair.concerns, ' ');
         if (!logs.is_whole() && !logs.has(pair.second) &&
             logs.count_of(pair.first) >= (logs.lacks_lines() ? 1 : unpaired_min) &&
-            (pair.properties.empty() || contains(parts_of(pair.properties, ' '), property))) {
+            (concerns.empty() || contains(concerns, std::string_view(violation.property)) ||
+             contains(concerns, violation.clause))) {
             return pair.second;
         }
     }

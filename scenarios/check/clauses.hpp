@@ -39,8 +39,8 @@ struct Clauses {
 };
 
 /// An event that the logs seem to leave out though they have its counterpart, which would look like
-/// a violation of this property.
-std::optional<Event> left_out_event(std::string_view property, const Logs& logs);
+/// this violation.
+std::optional<Event> left_out_event(const Violation& violation, const Logs& logs);
 
 /// Those of the built-in properties.
 std::span<const Clauses> all_clauses();

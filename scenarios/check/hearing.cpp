@@ -170,6 +170,10 @@ bool Hearing::is_unknowable(const Violation& violation, const Fact& fact) const 
         !logs.has(Event::node_crash)) {
         return true;
     }
+    // An engine need not log that a destroyed real has given up each haunt.
+    if (violation.clause == "deleted-unasked" && dossier->parting_cause == cause::destroy) {
+        return true;
+    }
     if (violation.clause == "lost-in-place") {
         return dossier->parting_cause == "";
     }

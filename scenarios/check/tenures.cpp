@@ -14,6 +14,14 @@ constexpr std::size_t disputes_max = 8;
 /// Of one crash and one fence.
 constexpr std::size_t obituaries_max = 2;
 
+/// The `rest` with which the logs end, if they do.
+const Fact* final_rest(const Logs& logs) {
+    const auto found = logs.conclusions().find(Event::rest);
+    const bool is_final = found != logs.conclusions().end() && !found->second.is_followed &&
+                          !found->second.is_amid_facts;
+    return is_final ? &found->second.record.fact : nullptr;
+}
+
 }  // namespace
 
 void Tenures::on(const Fact& fact, const Stamp& stamp) {
@@ -77,10 +85,11 @@ void Tenures::begin(EntityId entity, Tenure tenure) {
     tenure.last = tenure.start;
     const auto newer = std::make_shared<Tenure>(std::move(tenure));
     const Logs& logs = *context_.logs;
+    const Fact* const rest = final_rest(logs);
     for (const std::shared_ptr<Tenure>& older : page.tenures) {
-        // A restore is then the only sign of a death.
+        // A restore is then the only sign of a death, unless that node lives to log the rest.
         if (newer->is_restored && !older->end && !logs.has(Event::death_declare) &&
-            !logs.has(Event::node_crash)) {
+            !logs.has(Event::node_crash) && (rest == nullptr || rest->node != older->node)) {
             (*context_.processes)[older->node].is_missing = true;
         }
         if (older->node == newer->node && !older->end) {
@@ -203,7 +212,8 @@ bool Tenures::lasts_until(const Tenure& tenure, const Tenure& other, EntityId en
     // A real that its log never gives up stays, unless there is a sign that the log lacks its end.
     const Process& host = (*context_.processes)[tenure.node];
     const bool may_be_cut =
-        !context_.timing.is_exact && (host.ends_early || host.last_sent_entity == entity);
+        !context_.timing.is_exact && (host.ends_early || (host.last_sent_entity == entity &&
+                                                          final_rest(*context_.logs) == nullptr));
     // Later facts of its node may be those of a successor.
     const bool may_have_restarted = other.is_restored && !context_.logs->has(Event::node_start) &&
                                     !context_.logs->has(Event::death_declare);

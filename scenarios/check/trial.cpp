@@ -30,7 +30,7 @@ private:
 };
 
 void doubt_for_unpaired(Finding& finding, const Logs& logs) {
-    if (const std::optional<Event> event = left_out_event(finding.violation.property, logs)) {
+    if (const std::optional<Event> event = left_out_event(finding.violation, logs)) {
         finding.doubt =
             fmt::format("The logs have no {} at all. Log that too.", info_of(*event).name);
     }

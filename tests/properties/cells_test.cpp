@@ -100,7 +100,8 @@ TEST_CASE("cell-deletion: no ghost or real is on its way") {
     fails(story.with(delete_cell), deletion, "the " + message + " that A had sent to it");
     passes(story.with(fmt::format("B receive {} from=A space=world; {}", message, delete_cell)));
     passes(story.with(fmt::format("B receive {} from=A; {}", message, delete_cell)));
-    passes(Story(remove_cell).then("A send onload to=B space=world").with(delete_cell));
+    fails(Story(remove_cell).then("A send onload to=B space=world").with(delete_cell), deletion,
+          "still on the way");
 }
 
 TEST_CASE("cell-deletion: no real waits in a stored onload") {

@@ -177,6 +177,46 @@ TEST_CASE_METHOD(EngineLogs, "no property fails by an order that the logs do not
                      "route=base-to-cell; 3000 * rest") == "pass");
 }
 
+TEST_CASE_METHOD(EngineLogs, "a rest says that no real.lose is still to come", "[check]") {
+    const std::string kept =
+        "1 A real.gain cause=create at=[1,2,3]; 2 A send id=1 to=B;"
+        "3 B receive id=1 from=A; 4 B real.gain cause=offload;";
+    CHECK(verdict_on(kept + "9 A rest") == "fail two-reals");
+    CHECK(verdict_on(kept + "9 * rest") == "fail two-reals");
+    const std::string restored = "1 A real.gain cause=create; 100 B real.gain cause=restore;";
+    CHECK(verdict_on(restored + "200 A rest", "--max-skew 1ms") == "fail two-reals");
+    CHECK(verdict_on(restored + "200 B rest", "--max-skew 1ms") == "inconclusive two-reals");
+}
+
+TEST_CASE_METHOD(EngineLogs, "nothing may be bound for a deleted cell, by whatever message",
+                 "[check]") {
+    const std::string deleted =
+        "0 B cell.add space=w; 10 B cell.remove space=w; 90 B cell.delete space=w;";
+    CHECK(verdict_on(deleted + "50 A send id=1 to=B message=onload space=w;"
+                               "95 B receive id=1 from=A message=onload space=w",
+                     "--max-skew 1ms") == "fail message-inbound");
+    CHECK(verdict_on(deleted + "50 A send id=1 to=B message=onload space=w", "--max-skew 1ms") ==
+          "pass");
+    CHECK(verdict_on(deleted + "96 B real.gain cause=create space=w") == "fail entered-deleted");
+    CHECK(verdict_on(deleted + "96 B real.gain cause=create space=other") == "pass");
+    CHECK(verdict_on(deleted + "95 B cell.add space=w; 96 B real.gain cause=create space=w") ==
+          "pass");
+}
+
+TEST_CASE_METHOD(EngineLogs, "an unknown engine is not held to BigWorld's habits", "[check]") {
+    const std::string haunted =
+        "0 A real.gain cause=create version=0; 1 A haunt.add on=C; 10 C ghost.create version=0;";
+    const std::string left = haunted + "20 A update version=1; 20 A real.lose cause=offload;";
+    const std::string moved = left + "30 B real.gain cause=offload version=1";
+    CHECK(verdict_on(moved, "--max-skew 1ms") == "pass");
+    CHECK(verdict_on(moved, "--max-skew 1ms --protocol bigworld") == "fail real-without-ghost");
+    CHECK(verdict_on(left + "30 B real.gain cause=offload version=0", "--max-skew 1ms") ==
+          "fail real-from-old-version");
+    CHECK(verdict_on(haunted + "20 A real.lose cause=destroy; 30 C ghost.delete",
+                     "--max-skew 1ms") == "pass");
+    CHECK(verdict_on(haunted + "30 C ghost.delete", "--max-skew 1ms") == "fail deleted-unasked");
+}
+
 TEST_CASE_METHOD(EngineLogs, "a callback that an engine never logs is not missed", "[check]") {
     const std::string life =
         "0 A real.gain cause=create; 1 A callback name=__init__; 2 A real.lose cause=destroy";
