@@ -309,8 +309,9 @@ TEST_CASE("Perfetto shows roles and holds as spans, and the violation across all
 TEST_CASE("a view refuses a format or a flag that means nothing to it") {
     using traces::View;
     const Story story = overtaking_story();
-    CHECK_THROWS_WITH(drawn_as(Format::chrome, story, {.view = View::states}),
-                      Catch::Matchers::StartsWith("the states view cannot be a .json file; it can be"));
+    CHECK_THROWS_WITH(
+        drawn_as(Format::chrome, story, {.view = View::states}),
+        Catch::Matchers::StartsWith("the states view cannot be a .json file; it can be"));
     CHECK_THROWS_WITH(drawn_as(Format::dot, story, {.at = Time{}}), "--at needs --view map");
     CHECK_THROWS_WITH(drawn_as(Format::dot, story, {.machine = "ghost"}),
                       "--machine needs --view states");

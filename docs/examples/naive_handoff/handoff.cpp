@@ -30,8 +30,8 @@ struct Server {
         context.arm("give-up", step.entity, context.duration("patience"));
     }
 
-    void on_message(gs::Context& context, gs::NodeId from, gs::EntityId id,
-                    const Transfer& transfer) {
+    static void on_message(gs::Context& context, gs::NodeId from, gs::EntityId id,
+                           const Transfer& transfer) {
         context.gain(transfer.entity, from, gs::Cause::offload);
         context.send(from, id, Ack{transfer.attempt});
     }
