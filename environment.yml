@@ -12,6 +12,7 @@ dependencies:
   - cli11
   - fmt
   - libboost-devel >=1.81
+  - mimalloc
   - nlohmann_json
   - pugixml
   - xxhash

@@ -6,6 +6,11 @@ foreach(folder sim model properties traces scenarios tools api tests)
         SYMBOLIC)
 endforeach()
 
+# By default g++ blanks each Fact with `rep stos`, which is slow to start. Tuning asks for no
+# instruction that an older processor lacks.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mtune=skylake GHOSTSIM_CAN_TUNE)
+
 function(ghostsim_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PUBLIC ${GHOSTSIM_INCLUDE_DIR})
@@ -28,11 +33,21 @@ function(ghostsim_configure target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
         -ffp-contract=off)
+    if(GHOSTSIM_CAN_TUNE)
+        target_compile_options(${target} PRIVATE -mtune=skylake)
+    endif()
     # Clang 19 blames std::stable_sort's callers for a deprecation inside libstdc++ 12.
     target_compile_options(${target} PRIVATE
         $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
     # g++ 12 takes the payload of a tested std::optional for one that may be unset.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endfunction()
+
+# It replaces malloc, so no code names it. The library leaves that choice to its users.
+function(ghostsim_use_mimalloc program)
+    if(GHOSTSIM_MIMALLOC AND TARGET mimalloc)
+        target_link_libraries(${program} PRIVATE mimalloc)
+    endif()
 endfunction()
 
 # Parsing library headers is most of the cost of a small file, so it is done once for all targets.
@@ -58,7 +73,8 @@ function(ghostsim_use_precompiled target name)
 endfunction()
 
 ghostsim_precompile(common
-    HEADERS <boost/container/flat_map.hpp> <boost/container/small_vector.hpp>)
+    HEADERS <boost/container/flat_map.hpp> <boost/container/small_vector.hpp>
+        <boost/unordered/unordered_flat_map.hpp>)
 
 # One library per folder. FLAT leaves the subfolders to libraries of their own.
 function(ghostsim_library name)

@@ -51,11 +51,12 @@ struct Outlook {
 /// One protocol's servers on a simulated network: all that the runner needs of a model.
 class Cluster {
 public:
-    Cluster& operator=(const Cluster&) = delete;
     virtual ~Cluster() = default;
 
     /// The copy reports to the same sink until it is given another.
     [[nodiscard]] virtual std::unique_ptr<Cluster> clone() const = 0;
+    /// The same in this one's storage. Both must come from the same set-up.
+    virtual void assign(const Cluster& other) = 0;
     [[nodiscard]] virtual sim::Simulation& simulation() = 0;
     virtual void serialise(sim::Writer& writer) const = 0;
 
@@ -108,6 +109,7 @@ public:
 protected:
     Cluster() = default;
     Cluster(const Cluster&) = default;
+    Cluster& operator=(const Cluster&) = default;
 };
 
 }  // namespace ghostsim

@@ -194,6 +194,8 @@ class FactSink {
 public:
     virtual ~FactSink() = default;
     virtual void on(const Fact& fact) = 0;
+    /// A hint that facts about these will follow, so that their books can be fetched together.
+    virtual void anticipate(std::span<const EntityId> /*entities*/) const {}
 };
 
 /// How an event is spelled in traces and patterns.

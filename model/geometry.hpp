@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -38,11 +39,21 @@ constexpr Rect square_around(Point centre, Distance half_width) {
             {centre.x + half_width, centre.z + half_width}};
 }
 
+/// Edges included.
+constexpr bool is_within(Point point, const Rect& rect) {
+    return rect.low.x <= point.x && point.x <= rect.high.x && rect.low.z <= point.z &&
+           point.z <= rect.high.z;
+}
+
 /// Whether `point` lies in the square of that half-width around `centre`, edges included.
 constexpr bool is_within_square(Point point, Point centre, Distance half_width) {
-    const Rect square = square_around(centre, half_width);
-    return square.low.x <= point.x && point.x <= square.high.x && square.low.z <= point.z &&
-           point.z <= square.high.z;
+    return is_within(point, square_around(centre, half_width));
+}
+
+/// The points that are within the squares around both ends of a step. There may be none.
+constexpr Rect near_both(Point from, Point to, Distance half_width) {
+    return {{std::max(from.x, to.x) - half_width, std::max(from.z, to.z) - half_width},
+            {std::min(from.x, to.x) + half_width, std::min(from.z, to.z) + half_width}};
 }
 
 constexpr Point operator+(Point left, Point right) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include <ghostsim/model/geometry.hpp>
 #include <ghostsim/model/ids.hpp>
@@ -18,53 +19,54 @@ public:
     /// Queries are cheapest if they are a few columns wide.
     explicit SpatialIndex(Distance column_width) : width_(std::max(column_width, metre)) {}
 
-    void insert(SpaceId space, Point at, EntityId id) { xs_[key_of(space, at, id)] = at.x; }
-    void erase(SpaceId space, Point at, EntityId id) { xs_.erase(key_of(space, at, id)); }
+    void insert(SpaceId space, Point at, EntityId id);
+    /// Does nothing unless the entity was put there.
+    void erase(SpaceId space, Point at, EntityId id);
+    /// As `erase` and `insert`, but a short step shifts no other entries.
+    void move(SpaceId space, Point from, Point to, EntityId id);
 
     /// Calls `visit(id, at)` for each entity in `area`, edges included. It must not change the
     /// index.
     template <class Visit>
     void visit_within(SpaceId space, const Rect& area, const Visit& visit) const {
-        const Distance last_column = column_of(area.high.x);
-        auto entry = xs_.lower_bound({space, column_of(area.low.x), area.low.z});
-        while (entry != xs_.end() && entry->first.space == space &&
-               entry->first.column <= last_column) {
-            const auto& [key, x] = *entry;
-            if (key.z < area.low.z || key.z > area.high.z) {
-                const Distance column = key.column + (key.z < area.low.z ? 0 : 1);
-                entry = xs_.lower_bound({space, column, area.low.z});
-                continue;
+        const Place last = place_of(space, area.high);
+        for (auto column =
+                 std::ranges::lower_bound(columns_, place_of(space, area.low), {}, &Column::place);
+             column != columns_.end() && column->place <= last; ++column) {
+            for (auto entry = std::ranges::lower_bound(column->entries, area.low.z, {}, &Entry::z);
+                 entry != column->entries.end() && entry->z <= area.high.z; ++entry) {
+                if (area.low.x <= entry->x && entry->x <= area.high.x) {
+                    visit(entry->id, Point{entry->x, entry->z});
+                }
             }
-            if (area.low.x <= x && x <= area.high.x) {
-                visit(key.id, Point{x, key.z});
-            }
-            ++entry;
         }
     }
 
     template <class Self>
     static auto fields(Self& self) {
-        return std::tie(self.xs_);
+        return std::tie(self.columns_);
     }
 
-    struct Key {
-        SpaceId space{};
-        Distance column = 0;
+    using Place = std::pair<SpaceId, Distance>;
+    struct Entry {
         Distance z = 0;
         EntityId id{};
-
-        friend auto operator<=>(const Key&, const Key&) = default;
+        Distance x = 0;
+    };
+    struct Column {
+        Place place;
+        /// By z and id. Never empty.
+        std::vector<Entry> entries;
     };
 
 private:
     // Rounding towards zero makes one column twice as wide, and keeps the order.
-    [[nodiscard]] Distance column_of(Distance x) const { return x / width_; }
-    [[nodiscard]] Key key_of(SpaceId space, Point at, EntityId id) const {
-        return {space, column_of(at.x), at.z, id};
-    }
+    [[nodiscard]] Place place_of(SpaceId space, Point at) const { return {space, at.x / width_}; }
+    /// Both null unless the entity was put there.
+    std::pair<Column*, Entry*> locate(Place place, Distance z, EntityId id);
 
     Distance width_ = metre;
-    std::map<Key, Distance> xs_;
+    std::vector<Column> columns_;
 };
 
 }  // namespace ghostsim

@@ -188,9 +188,9 @@ void CallOnce::on_run(const Fact& fact, const Report& report) {
 }
 
 void CallOnce::on_hop(const Fact& send) {
-    if (send.entity != no_entity && !pages_[send.entity].carriers.empty() &&
-        (send.event == Event::forward ? send.id != 0
-                                      : contains(message::call_carriers, send.name))) {
+    const bool may_carry_call =
+        send.event == Event::forward ? send.id != 0 : contains(message::call_carriers, send.name);
+    if (may_carry_call && send.entity != no_entity && !pages_[send.entity].carriers.empty()) {
         pages_.edit(send.entity).add_carriers({send.node, send.peer});
     }
 }

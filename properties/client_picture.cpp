@@ -1,28 +1,27 @@
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <ghostsim/model/spatial_index.hpp>
 #include <ghostsim/properties/client_picture.hpp>
 
 namespace ghostsim::properties {
 namespace {
 
-/// The reals by x, so that each client looks only at a strip of the world.
+/// The reals, so that each client looks only at those around it.
 struct Lineup {
     explicit Lineup(const Census& census) {
         census.for_each([&](EntityId id, const Whereabouts& entity) {
             if (entity.life == Life::real && entity.at) {
-                by_x.emplace_back(entity.at->x, id);
+                reals.insert(entity.space, *entity.at, id);
                 appeal_max = std::max(appeal_max, census.definition_of(id).appeal_radius);
             }
         });
-        std::ranges::sort(by_x);
     }
 
-    std::vector<std::pair<Distance, EntityId>> by_x;
+    SpatialIndex reals{500 * metre};
     Distance appeal_max = 0;
 };
 
@@ -179,11 +178,8 @@ private:
         };
         const Distance reach =
             *picture_->radius + (picture_->is_by_grid ? *picture_->radius : lineup.appeal_max);
-        for (auto next =
-                 std::ranges::lower_bound(lineup.by_x, std::pair(own_->at->x - reach, EntityId{}));
-             next != lineup.by_x.end() && next->first <= own_->at->x + reach; ++next) {
-            demand(next->second);
-        }
+        lineup.reals.visit_within(own_->space, square_around(*own_->at, reach),
+                                  [&](EntityId id, Point) { demand(id); });
         for (const auto& [id, rule] : picture_->rules) {
             demand(id);
         }
@@ -200,7 +196,7 @@ private:
 
 }  // namespace
 
-void check_pictures(const std::map<EntityId, ClientPicture>& pictures, const ViewTerms& terms,
+void check_pictures(const IdMap<EntityId, ClientPicture>& pictures, const ViewTerms& terms,
                     Time now, const Census& census, const Report& report) {
     if (pictures.empty()) {
         return;

@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/container/flat_map.hpp>
+
+#include <ghostsim/model/id_map.hpp>
 #include <ghostsim/properties/census.hpp>
 #include <ghostsim/properties/event_set.hpp>
 #include <ghostsim/properties/report.hpp>
@@ -34,7 +37,7 @@ struct ClientPicture {
     /// No node while it is logged out.
     NodeId client = no_node;
     /// From `view.enter` to `view.leave`; the player's own from login to logout.
-    std::map<EntityId, Held> held;
+    boost::container::flat_map<EntityId, Held> held;
     /// While the real has a Witness.
     std::optional<Distance> radius;
     /// The radius is the side of a grid's squares, and needs no ghosts (RH-14).
@@ -67,7 +70,7 @@ struct ViewTerms {
 };
 
 /// The at-rest clauses of client-view.
-void check_pictures(const std::map<EntityId, ClientPicture>& pictures, const ViewTerms& terms,
+void check_pictures(const IdMap<EntityId, ClientPicture>& pictures, const ViewTerms& terms,
                     Time now, const Census& census, const Report& report);
 
 }  // namespace ghostsim::properties

@@ -207,14 +207,14 @@ void ClientView::on_copy_of_entity(const Fact& fact, const Census& census) {
         census[fact.entity].life != Life::unborn) {
         on_mishap(fact);
     }
-    const auto own = pictures_.find(fact.entity);
+    ClientPicture* own = pictures_.find(fact.entity);
     // A real that went with its process took its Witness along, unreported.
-    if (fact.event != Event::ghost_create && own != pictures_.end() &&
+    if (fact.event != Event::ghost_create && own != nullptr &&
         (fact.event == Event::real_lose || !is_move(fact))) {
-        own->second.lavish_update = 0;
+        own->lavish_update = 0;
         if (!is_move(fact)) {
-            own->second.radius.reset();
-            own->second.rules.clear();
+            own->radius.reset();
+            own->rules.clear();
         }
     }
 }

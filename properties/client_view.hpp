@@ -41,7 +41,7 @@ private:
     void on_witness(const Fact& fact, const Report& report);
     void on_copy_of_entity(const Fact& fact, const Census& census);
 
-    std::map<EntityId, ClientPicture> pictures_;
+    IdMap<EntityId, ClientPicture> pictures_;
     ViewTerms terms_;
     std::uint64_t last_broadcast_ = 0;
     /// The last broadcast before each entity last moved or got a new ghost. Up to there, calls may

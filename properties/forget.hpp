@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include <ghostsim/model/id_map.hpp>
 #include <ghostsim/properties/books.hpp>
 
 // Blanks what a checker's books hold under one entity's id, by way of their `fields`.
@@ -17,6 +18,11 @@ void forget_in(Ledger<EntityId, Page>& ledger, EntityId entity) {
 
 template <class Page>
 void forget_in(std::map<EntityId, Page>& pages, EntityId entity) {
+    pages.erase(entity);
+}
+
+template <class Page>
+void forget_in(IdMap<EntityId, Page>& pages, EntityId entity) {
     pages.erase(entity);
 }
 

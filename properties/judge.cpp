@@ -2,6 +2,7 @@
 
 #include <boost/mp11/algorithm.hpp>
 
+#include <ghostsim/model/prefetch.hpp>
 #include <ghostsim/properties/added_checker.hpp>
 #include <ghostsim/properties/assets_conserved.hpp>
 #include <ghostsim/properties/base_route.hpp>
@@ -124,6 +125,15 @@ Judge::Judge(const Judge& other)
       added_(copies_of(other.added_)),
       docket_(other.docket_) {}
 
+Judge& Judge::operator=(const Judge& other) {
+    if (this != &other) {
+        *books_ = *other.books_;
+        added_ = copies_of(other.added_);
+        docket_ = other.docket_;
+    }
+    return *this;
+}
+
 Judge::~Judge() = default;
 
 void Judge::on(const Fact& fact) {
@@ -133,6 +143,14 @@ void Judge::on(const Fact& fact) {
     for (const auto& checker : added_) {
         checker->on(fact, *docket_.names, Report{checker->info().name, docket_});
     }
+}
+
+// Only the books that each move and each ghost's update open.
+void Judge::anticipate(std::span<const EntityId> entities) const {
+    for (const EntityId entity : entities) {
+        prefetch(&books_->census[entity]);
+    }
+    std::get<SubsequenceOrder>(books_->checkers).anticipate(entities);
 }
 
 void Judge::clear_docket() {

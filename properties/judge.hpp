@@ -24,10 +24,11 @@ public:
     /// `names` and `waivers` must outlive the judge and its copies.
     Judge(const Names& names, Terms terms, std::span<const Waiver> waivers = {});
     Judge(const Judge& other);
-    Judge& operator=(const Judge&) = delete;
+    Judge& operator=(const Judge& other);
     ~Judge() override;
 
     void on(const Fact& fact) override;
+    void anticipate(std::span<const EntityId> entities) const override;
 
     /// In the order found: at most one for each property and entity, and a few for each property.
     [[nodiscard]] const std::vector<Violation>& violations() const { return docket_.violations; }

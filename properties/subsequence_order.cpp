@@ -139,6 +139,15 @@ void SubsequenceOrder::on(const Fact& fact, const Census& census, const Report& 
     }
 }
 
+void SubsequenceOrder::anticipate(std::span<const EntityId> entities) const {
+    for (const EntityId entity : entities) {
+        __builtin_prefetch(&histories_[entity].window);
+    }
+    for (const EntityId entity : entities) {
+        __builtin_prefetch(histories_[entity].window.next_entry());
+    }
+}
+
 void SubsequenceOrder::on_gain(History& history, const Fact& fact, const Census& census,
                                const Report& report) {
     if (is_move(fact)) {

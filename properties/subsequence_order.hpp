@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <tuple>
 
@@ -20,6 +21,7 @@ public:
                                      Event::ghost_delete};
 
     void on(const Fact& fact, const Census& census, const Report& report);
+    void anticipate(std::span<const EntityId> entities) const;
 
     template <class Self>
     static auto fields(Self& self) {

@@ -46,6 +46,9 @@ public:
         return is_inside ? entries_[slot_of(version)] : Entry{};
     }
 
+    /// Where the next version goes, beside the latest. For fetching it ahead.
+    [[nodiscard]] const Entry* next_entry() const { return entries_.data() + slot_of(end_); }
+
     template <class Self>
     static auto fields(Self& self) {
         return std::tie(self.first_, self.end_, self.entries_);

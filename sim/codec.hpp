@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -63,17 +65,30 @@ public:
     /// Untracked values go to `aside`, or nowhere.
     explicit Writer(Bytes& out, Bytes* aside = nullptr) : out_(&out), aside_(aside) {}
 
+    /// The bytes are in `out` once the outermost call returns.
     template <class... Values>
     void operator()(const Values&... values) {
+        ++depth_;
         (put(values), ...);
+        if (--depth_ == 0) {
+            flush();
+        }
     }
 
 private:
+    /// Not a char, which the compiler must take for part of any other object.
+    enum class Byte : std::uint8_t {};
+
+    void flush();
+    void put_long_number(std::uint64_t number);
+    void put_text(std::string_view text);
+
     void put_number(std::uint64_t number) {
-        for (; number >= 0x80U; number >>= 7U) {
-            out_->push_back(static_cast<char>(number | 0x80U));
+        if (number < 0x80U && used_ < buffer_.size()) [[likely]] {
+            buffer_[used_++] = static_cast<Byte>(number);
+        } else {
+            put_long_number(number);
         }
-        out_->push_back(static_cast<char>(number));
     }
 
     template <class T>
@@ -82,7 +97,7 @@ private:
         if constexpr (std::is_enum_v<T>) {
             put(static_cast<std::underlying_type_t<T>>(value));
         } else if constexpr (std::is_same_v<T, char>) {
-            out_->push_back(value);
+            put_text({&value, 1});
         } else if constexpr (std::is_same_v<T, __uint128_t>) {
             put_number(static_cast<std::uint64_t>(value));
             put_number(static_cast<std::uint64_t>(value >> 64U));
@@ -95,11 +110,13 @@ private:
             put(value.count());
         } else if constexpr (std::is_convertible_v<T, std::string_view>) {
             put_number(value.size());
-            out_->append(value);
+            put_text(value);
         } else if constexpr (requires { value.write_to(*this); }) {
             value.write_to(*this);
         } else if constexpr (is_a<T, Untracked>) {
-            if (aside_ != nullptr) {
+            if (aside_ == out_) {
+                put(value.value);
+            } else if (aside_ != nullptr) {
                 Writer{*aside_, aside_}(value.value);
             }
         } else if constexpr (is_a<T, std::optional> || is_a<T, std::shared_ptr>) {
@@ -119,12 +136,17 @@ private:
                 put(element);
             }
         } else if constexpr (!std::is_empty_v<T>) {
-            std::apply(*this, codec_detail::fields_of(value));
+            std::apply([this](const auto&... field) { (this->put(field), ...); },
+                       codec_detail::fields_of(value));
         }
     }
 
     Bytes* out_;
     Bytes* aside_;
+    std::uint32_t depth_ = 0;
+    std::size_t used_ = 0;
+    /// Appending byte by byte to a string would be most of what a search does.
+    std::array<Byte, 512> buffer_;
 };
 
 struct MalformedBytes : std::runtime_error {
@@ -160,16 +182,15 @@ private:
         return taken;
     }
 
+    std::uint64_t get_long_number();
+
     std::uint64_t get_number() {
-        std::uint64_t number = 0;
-        for (unsigned shift = 0; shift < 64; shift += 7) {
-            const auto byte = static_cast<unsigned char>(take(1).front());
-            number |= std::uint64_t{byte & 0x7fU} << shift;
-            if (byte < 0x80U) {
-                return number;
-            }
+        if (in_.empty() || static_cast<unsigned char>(in_.front()) >= 0x80U) {
+            return get_long_number();
         }
-        throw MalformedBytes("a number is too long");
+        const auto number = static_cast<unsigned char>(in_.front());
+        in_.remove_prefix(1);
+        return number;
     }
 
     template <class T, class Wide>

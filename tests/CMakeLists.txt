@@ -20,6 +20,7 @@ function(ghostsim_tests folder)
     add_executable(test_${folder} ${sources})
     ghostsim_configure(test_${folder})
     ghostsim_use_precompiled(test_${folder} tests)
+    ghostsim_use_mimalloc(test_${folder})
     target_link_libraries(test_${folder} PRIVATE ghostsim_test_main ${ARGN})
     add_test(NAME ${folder} COMMAND test_${folder})
     # Without optimisation, a generated run takes many times as long.

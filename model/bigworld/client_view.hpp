@@ -1,8 +1,9 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
+
+#include <boost/container/flat_map.hpp>
 
 #include <ghostsim/model/bigworld/context.hpp>
 
@@ -21,7 +22,7 @@ struct ClientView {
     };
 
     /// The player's own is here from login to logout.
-    std::map<EntityId, Copy> copies;
+    boost::container::flat_map<EntityId, Copy> copies;
 };
 
 /// Applies what a Witness or a Proxy says about an entity, and returns the answer that it calls

@@ -61,6 +61,10 @@ std::unique_ptr<Cluster> BigWorldCluster::clone() const {
     return std::make_unique<BigWorldCluster>(*this);
 }
 
+void BigWorldCluster::assign(const Cluster& other) {
+    *this = static_cast<const BigWorldCluster&>(other);
+}
+
 void BigWorldCluster::serialise(sim::Writer& writer) const {
     world_.serialise(writer);
     world_.protocol().serialise(writer);
@@ -119,8 +123,8 @@ NodeId BigWorldCluster::host_of(EntityId entity) const {
     if (app == nullptr) {
         return no_node;
     }
-    const auto record = app->entities.find(entity);
-    return record != app->entities.end() && record->second.real ? host : no_node;
+    const Entity* record = app->entities.find(entity);
+    return record != nullptr && record->real ? host : no_node;
 }
 
 NodeId BigWorldCluster::base_host_of(EntityId entity) const {

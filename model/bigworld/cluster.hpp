@@ -13,6 +13,7 @@ public:
     explicit BigWorldCluster(const ClusterSetup& setup);
 
     [[nodiscard]] std::unique_ptr<Cluster> clone() const override;
+    void assign(const Cluster& other) override;
     [[nodiscard]] sim::Simulation& simulation() override { return world_; }
     void serialise(sim::Writer& writer) const override;
     void report_to(FactSink& sink) override { world_.protocol().surroundings.sink = &sink; }

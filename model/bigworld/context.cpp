@@ -58,13 +58,6 @@ void Context::set_alarm(Timer timer, Time reading) const {
     }
 }
 
-void Context::report(Fact fact) const {
-    fact.t = now();
-    fact.node = self();
-    fact.handler = kernel_->handler();
-    surroundings_->sink->on(fact);
-}
-
 void Context::report(Event event, const Message& message, NodeId peer) const {
     if (message.effort == Effort::work) {
         report({.event = event,

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] Time now() const { return kernel_->now(); }
     /// This machine's own, which may drift. Timeouts and leases go by it.
     [[nodiscard]] Time clock() const { return kernel_->clock(); }
-    [[nodiscard]] Tick game_time() const { return now() / settings().tick; }
+    [[nodiscard]] Tick game_time() const { return sim::periods_in(now(), settings().tick); }
     [[nodiscard]] const Settings& settings() const { return *surroundings_->settings; }
     [[nodiscard]] Stage& stage() const { return surroundings_->stage; }
     [[nodiscard]] bool keeps(Switch rule) const { return settings().keeps(rule); }
@@ -69,7 +69,15 @@ public:
     /// For when `clock` reads that. Does nothing if the timer is armed already.
     void set_alarm(Timer timer, Time reading) const;
 
-    void report(Fact fact) const;
+    void report(Fact fact) const {
+        fact.t = now();
+        fact.node = self();
+        fact.handler = kernel_->handler();
+        surroundings_->sink->on(fact);
+    }
+    void anticipate(std::span<const EntityId> entities) const {
+        surroundings_->sink->anticipate(entities);
+    }
     [[nodiscard]] bool reports_scenery() const { return surroundings_->reports_scenery; }
     void reach(Probe probe) const { ++surroundings_->probe_hits[index_of(probe)]; }
     /// Reports something that befell a message: `forward`, `ghost.store` and the like.

@@ -6,8 +6,8 @@
 namespace ghostsim::bigworld {
 
 Point Walk::next_from(Point position, Duration tick) const {
-    return step_towards(position, target,
-                        std::max<Distance>(1, speed / (std::chrono::seconds(1) / tick)));
+    const std::int64_t ticks_per_second = sim::periods_in(std::chrono::seconds(1), tick);
+    return step_towards(position, target, std::max<Distance>(1, speed / ticks_per_second));
 }
 
 std::vector<Property> first_properties(const EntitySpec& spec, Party owner) {

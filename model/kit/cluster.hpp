@@ -45,6 +45,7 @@ public:
     [[nodiscard]] std::unique_ptr<Cluster> clone() const override {
         return std::make_unique<ModelCluster>(*this);
     }
+    void assign(const Cluster& other) override { *this = static_cast<const ModelCluster&>(other); }
     [[nodiscard]] sim::Simulation& simulation() override { return world_; }
     void serialise(sim::Writer& writer) const override {
         world_.serialise(writer);

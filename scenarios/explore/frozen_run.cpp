@@ -62,6 +62,18 @@ FrozenRun::FrozenRun(const FrozenRun& other)
     cluster_->report_to(*this);
 }
 
+FrozenRun& FrozenRun::operator=(const FrozenRun& other) {
+    if (this != &other) {
+        plan_ = other.plan_;
+        cluster_->assign(*other.cluster_);
+        *judge_ = *other.judge_;
+        notes_ = other.notes_;
+        record_ = nullptr;
+        cluster_->report_to(*this);
+    }
+    return *this;
+}
+
 void FrozenRun::begin() {
     for (std::size_t index = 0; index < cluster_->simulation().node_count(); ++index) {
         flush(id_at<NodeId>(index));

@@ -17,7 +17,7 @@ public:
     /// its copies. `refused`, unless it is null, gains those that could not apply.
     explicit FrozenRun(const Plan& plan, std::vector<Step>* refused = nullptr);
     FrozenRun(const FrozenRun& other);
-    FrozenRun& operator=(const FrozenRun&) = delete;
+    FrozenRun& operator=(const FrozenRun& other);
     ~FrozenRun() override = default;
 
     /// From now on each event is also written down, as steps that replay it. Copies do not write.

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <boost/container/flat_map.hpp>
+
 #include <ghostsim/model/entity_view.hpp>
 #include <ghostsim/model/fact.hpp>
+#include <ghostsim/model/id_map.hpp>
 #include <ghostsim/scenarios/felt.hpp>
 #include <ghostsim/scenarios/run/true_ranges.hpp>
 
@@ -18,7 +20,6 @@ namespace ghostsim::scenarios {
 /// Works out what the players feel, as a run's facts go by.
 class Experience {
 public:
-    /// The world must outlive it.
     explicit Experience(const WorldSpec& world);
 
     void on(const Fact& fact);
@@ -35,7 +36,7 @@ private:
         /// While it should be on the client and is not.
         std::optional<Time> awaited_since;
         std::uint64_t last_call = 0;
-        std::map<std::string_view, std::int64_t> versions;
+        boost::container::flat_map<std::string_view, std::int64_t> versions;
 
         void update_wait(Time now);
         [[nodiscard]] bool is_blank() const { return !is_in_range && !is_created && !is_withheld; }
@@ -45,7 +46,7 @@ private:
         Time sent{};
     };
     struct Player {
-        std::map<EntityId, Sighting> sightings;
+        boost::container::flat_map<EntityId, Sighting> sightings;
         /// Those that have had no effect yet, oldest first.
         std::vector<Input> inputs;
         std::uint64_t bytes_before = 0;
@@ -66,7 +67,7 @@ private:
 
     TrueRanges ranges_;
     /// Those with a client.
-    std::map<EntityId, Player> players_;
+    IdMap<EntityId, Player> players_;
     /// By EntityId.
     std::vector<Ownership> owners_;
     Time start_{};

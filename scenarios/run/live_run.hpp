@@ -67,6 +67,9 @@ public:
 
 private:
     void on(const Fact& fact) override;
+    void anticipate(std::span<const EntityId> entities) const override {
+        judge_.anticipate(entities);
+    }
 
     void run_until(Time limit);
     /// What is still pending if the world does not come to rest in time.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <ghostsim/scenarios/run/true_ranges.hpp>
@@ -7,89 +8,97 @@
 namespace ghostsim::scenarios {
 namespace {
 
-constexpr Distance column_width = 100 * metre;
+constexpr Distance column_width = 500 * metre;
 
 }  // namespace
 
 TrueRanges::TrueRanges(const WorldSpec& world)
-    : world_(&world),
-      places_(world.entities.size()),
-      entities_(column_width),
-      viewers_(column_width) {
-    for (const EntitySpec& entity : world.entities) {
-        appeal_max_ = std::max(appeal_max_, entity.appeal_radius);
+    : places_(world.entities.size()), entities_(column_width), viewers_(column_width) {
+    for (std::size_t index = 0; index < places_.size(); ++index) {
+        places_[index].appeal = world.entities[index].appeal_radius;
+        places_[index].is_visible = !world.entities[index].is_server_only;
+        appeal_max_ = std::max(appeal_max_, places_[index].appeal);
     }
 }
 
 std::vector<TrueRanges::Change> TrueRanges::move(EntityId entity, SpaceId space,
                                                  std::optional<Point> at) {
-    Place& own = places_[index_of(entity)];
-    set_listed(entity, false);
-    own.space = space == no_space ? own.space : space;
-    own.at = at;
-    set_listed(entity, true);
-    return review_around(entity);
+    Place next = places_[index_of(entity)];
+    next.space = space == no_space ? next.space : space;
+    next.at = at;
+    return change(entity, next);
 }
 
 std::vector<TrueRanges::Change> TrueRanges::look(EntityId viewer, std::optional<Distance> radius) {
-    set_listed(viewer, false);
-    places_[index_of(viewer)].radius = radius;
-    radius_max_ = std::max(radius_max_, radius.value_or(0));
-    set_listed(viewer, true);
-    return review_around(viewer);
+    Place next = places_[index_of(viewer)];
+    next.radius = radius;
+    if (radius) {
+        radius_min_ = std::min(radius_min_, *radius);
+        radius_max_ = std::max(radius_max_, *radius);
+    }
+    return change(viewer, next);
 }
 
-void TrueRanges::set_listed(EntityId entity, bool is_listed) {
-    const Place& own = places_[index_of(entity)];
-    const auto change = is_listed ? &SpatialIndex::insert : &SpatialIndex::erase;
-    if (own.at) {
-        (entities_.*change)(own.space, *own.at, entity);
-    }
-    if (own.at && own.radius) {
-        (viewers_.*change)(own.space, *own.at, entity);
-    }
+bool TrueRanges::Place::sees(const Place& other) const {
+    return radius && at && other.at && other.is_visible && space == other.space &&
+           is_within_square(*other.at, *at, *radius + other.appeal);
 }
 
-void TrueRanges::review(EntityId viewer, EntityId seen, std::vector<Change>& changes) {
-    Place& near = places_[index_of(viewer)];
-    Place& far = places_[index_of(seen)];
-    const EntitySpec& spec = world_->entities[index_of(seen)];
-    const bool is_in_range = viewer != seen && !spec.is_server_only && near.radius && near.at &&
-                             far.at && near.space == far.space &&
-                             is_within_square(*far.at, *near.at, *near.radius + spec.appeal_radius);
-    if (is_in_range == near.sees.contains(seen)) {
-        return;
-    }
-    changes.push_back({viewer, seen, is_in_range});
-    if (is_in_range) {
-        near.sees.insert(seen);
-        far.seen_by.insert(viewer);
-    } else {
-        near.sees.erase(seen);
-        far.seen_by.erase(viewer);
-    }
-}
+std::vector<TrueRanges::Change> TrueRanges::change(EntityId entity, const Place& next) {
+    const Place last = std::exchange(places_[index_of(entity)], next);
+    const bool is_step =
+        last.at && next.at && last.space == next.space && last.radius == next.radius;
+    relist(entity, last, next, is_step);
 
-std::vector<TrueRanges::Change> TrueRanges::review_around(EntityId entity) {
-    const Place& own = places_[index_of(entity)];
-    std::vector<EntityId> seen(own.sees.begin(), own.sees.end());
-    std::vector<EntityId> viewers(own.seen_by.begin(), own.seen_by.end());
-    if (own.at) {
-        viewers_.visit_within(own.space, square_around(*own.at, radius_max_ + appeal_max_),
-                              [&](EntityId id, Point) { viewers.push_back(id); });
-    }
-    if (own.at && own.radius) {
-        entities_.visit_within(own.space, square_around(*own.at, *own.radius + appeal_max_),
-                               [&](EntityId id, Point) { seen.push_back(id); });
-    }
+    // Only at the rim of a step can anything change.
+    const Rect unchanged =
+        is_step ? near_both(*last.at, *next.at, radius_min_) : square_around({}, -1);
+    // What is lost was near the last place, and what is gained is near the next.
     std::vector<Change> changes;
-    for (const EntityId other : seen) {
-        review(entity, other, changes);
-    }
-    for (const EntityId other : viewers) {
-        review(other, entity, changes);
-    }
+    const auto compare = [&](const Place& with, const Place& without, bool is_gain) {
+        if (!with.at) {
+            return;
+        }
+        viewers_.visit_within(with.space, square_around(*with.at, radius_max_ + with.appeal),
+                              [&](EntityId id, Point at) {
+                                  const Place& viewer = places_[index_of(id)];
+                                  if (!is_within(at, unchanged) && id != entity &&
+                                      viewer.sees(with) && !viewer.sees(without)) {
+                                      changes.push_back({id, entity, is_gain});
+                                  }
+                              });
+        if (!with.radius) {
+            return;
+        }
+        entities_.visit_within(with.space, square_around(*with.at, *with.radius + appeal_max_),
+                               [&](EntityId id, Point at) {
+                                   const Place& seen = places_[index_of(id)];
+                                   if (!is_within(at, unchanged) && id != entity &&
+                                       with.sees(seen) && !without.sees(seen)) {
+                                       changes.push_back({entity, id, is_gain});
+                                   }
+                               });
+    };
+    compare(last, next, false);
+    compare(next, last, true);
     return changes;
+}
+
+void TrueRanges::relist(EntityId entity, const Place& last, const Place& next, bool is_step) {
+    const auto relist_in = [&](SpatialIndex& index, bool was_listed, bool is_listed) {
+        if (is_step && is_listed) {
+            index.move(next.space, *last.at, *next.at, entity);
+            return;
+        }
+        if (last.at && was_listed) {
+            index.erase(last.space, *last.at, entity);
+        }
+        if (next.at && is_listed) {
+            index.insert(next.space, *next.at, entity);
+        }
+    };
+    relist_in(entities_, true, true);
+    relist_in(viewers_, last.radius.has_value(), next.radius.has_value());
 }
 
 }  // namespace ghostsim::scenarios

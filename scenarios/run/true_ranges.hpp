@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <vector>
 
 #include <ghostsim/model/spatial_index.hpp>
@@ -18,7 +17,6 @@ public:
         bool is_in_range;
     };
 
-    /// The world must outlive it.
     explicit TrueRanges(const WorldSpec& world);
 
     /// Without a position, the entity is nowhere. no_space keeps the space that it had.
@@ -31,20 +29,22 @@ private:
         SpaceId space = no_space;
         std::optional<Point> at;
         std::optional<Distance> radius;
-        std::set<EntityId> sees;
-        std::set<EntityId> seen_by;
+        Distance appeal = 0;
+        bool is_visible = true;
+
+        [[nodiscard]] bool sees(const Place& other) const;
     };
 
-    void set_listed(EntityId entity, bool is_listed);
-    void review(EntityId viewer, EntityId seen, std::vector<Change>& changes);
-    std::vector<Change> review_around(EntityId entity);
+    std::vector<Change> change(EntityId entity, const Place& next);
+    void relist(EntityId entity, const Place& last, const Place& next, bool is_step);
 
-    const WorldSpec* world_;
     /// By EntityId.
     std::vector<Place> places_;
     SpatialIndex entities_;
     SpatialIndex viewers_;
     Distance appeal_max_ = 0;
+    /// Of all that any viewer has had.
+    Distance radius_min_ = unbounded;
     Distance radius_max_ = 0;
 };
 

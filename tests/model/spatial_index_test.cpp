@@ -18,11 +18,16 @@ TEST_CASE("the spatial index finds exactly what a full scan does") {
     std::size_t found_count = 0;
     for (int round = 0; round < 600; ++round) {
         const auto id = id_at<EntityId>(random.below(80));
-        if (const auto old = places.extract(id)) {
-            index.erase(old.mapped().first, old.mapped().second, id);
-        }
+        const auto old = places.extract(id);
         const auto& [space, at] = places[id] = {id_at<SpaceId>(random.below(2)), any_point()};
-        index.insert(space, at, id);
+        if (old && old.mapped().first == space) {
+            index.move(space, old.mapped().second, at, id);
+        } else {
+            if (old) {
+                index.erase(old.mapped().first, old.mapped().second, id);
+            }
+            index.insert(space, at, id);
+        }
 
         const Point centre = any_point();
         const Distance reach = random.between(0, 12) * 5 * metre;

@@ -65,11 +65,15 @@ void back_up_base(const BaseTurn& turn) {
 // The ids spread the backups over the period.
 void back_up_due_bases(BaseApp& app, const Context& context) {
     const Tick period = context.settings().base_backup_period;
-    for_each_base(app, context, [&](const BaseTurn& turn) {
-        if (period > 0 && (turn.game_time() + static_cast<Tick>(turn.id)) % period == 0) {
-            send_backup(turn, Effort::housekeeping);
+    if (period == 0) {
+        return;
+    }
+    for (std::size_t index = (period - (context.game_time() % period)) % period;
+         index < app.bases.size(); index += period) {
+        if (const std::optional<Base>& base = app.bases[index]; base && base->exists()) {
+            send_backup({app, id_at<EntityId>(index), context}, Effort::housekeeping);
         }
-    });
+    }
 }
 
 // Any other BaseApp may have a copy, from an earlier hash or from an offload.

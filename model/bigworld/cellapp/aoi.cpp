@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <ghostsim/model/bigworld/cellapp/aoi.hpp>
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
@@ -73,13 +74,17 @@ void unpin(Turn& turn, Entity& viewer, EntityId id) {
     }
 }
 
-/// Calls `visit(viewer)` for each Witness that could see this entity if it were at `at`.
+/// Where a Witness could see this entity from, if the entity were at `at`.
+Rect area_of_viewers(const Turn& turn, const Entity& entity, Point at) {
+    return square_around(
+        at, turn.app.sightlines.radius_max + turn.settings().spec_of(entity.id).appeal_radius);
+}
+
 template <class Visit>
-void visit_viewers(const Turn& turn, const Entity& entity, Point at, const Visit& visit) {
-    const Sightlines& sightlines = turn.app.sightlines;
-    const Distance reach = sightlines.radius_max + turn.settings().spec_of(entity.id).appeal_radius;
-    sightlines.viewers.visit_within(entity.space, square_around(at, reach),
-                                    [&](EntityId id, Point) { visit(*turn.find(id)); });
+void visit_viewers(const Turn& turn, const Entity& entity, const Visit& visit) {
+    turn.app.sightlines.viewers.visit_within(entity.space,
+                                             area_of_viewers(turn, entity, entity.indexed_at),
+                                             [&](EntityId id, Point) { visit(*turn.find(id)); });
 }
 
 void review(Turn& turn, Entity& viewer, const Entity& seen) {
@@ -105,6 +110,36 @@ void look_around(Turn& turn, Entity& viewer) {
             review(turn, viewer, *turn.find(id));
         }
     });
+}
+
+/// As `look_around`, but only at the rim, where something can have changed.
+void look_after_step(Turn& turn, Entity& viewer, Point from) {
+    const Distance radius = viewer.real->witness->radius;
+    const Rect unchanged = near_both(from, viewer.indexed_at, radius);
+    const auto visit_rim = [&](Point centre, const auto& visit) {
+        const Rect area = square_around(centre, radius + turn.settings().appeal_radius_max);
+        turn.app.sightlines.entities.visit_within(viewer.space, area, [&](EntityId id, Point at) {
+            if (!is_within(at, unchanged)) {
+                visit(*turn.find(id));
+            }
+        });
+    };
+    std::vector<EntityId> left;
+    visit_rim(from, [&](const Entity& seen) {
+        if (!is_in_range(turn, viewer, seen)) {
+            left.push_back(seen.id);
+        }
+    });
+    std::ranges::sort(left);
+    for (const EntityId id : left) {
+        dismiss(turn, viewer, id);
+    }
+    visit_rim(viewer.indexed_at, [&](const Entity& seen) { review(turn, viewer, seen); });
+}
+
+void note_radius(Sightlines& sightlines, Distance radius) {
+    sightlines.radius_min = std::min(sightlines.radius_min, radius);
+    sightlines.radius_max = std::max(sightlines.radius_max, radius);
 }
 
 /// AOI-19. False if the entry goes.
@@ -143,8 +178,7 @@ void note_appeared(Turn& turn, Entity& entity) {
     entity.history.trim_mark = entity.replica.last_event;  // AOI-11
     entity.indexed_at = entity.replica.position;
     turn.app.sightlines.entities.insert(entity.space, entity.indexed_at, entity.id);
-    visit_viewers(turn, entity, entity.indexed_at,
-                  [&](Entity& viewer) { review(turn, viewer, entity); });
+    visit_viewers(turn, entity, [&](Entity& viewer) { review(turn, viewer, entity); });
 }
 
 void note_moved(Turn& turn, Entity& entity) {
@@ -154,15 +188,19 @@ void note_moved(Turn& turn, Entity& entity) {
     Sightlines& sightlines = turn.app.sightlines;
     const Point from = std::exchange(entity.indexed_at, entity.replica.position);
     const Point to = entity.indexed_at;
-    sightlines.entities.erase(entity.space, from, entity.id);
-    sightlines.entities.insert(entity.space, to, entity.id);
+    sightlines.entities.move(entity.space, from, to, entity.id);
     if (entity.has_witness()) {
-        sightlines.viewers.erase(entity.space, from, entity.id);
-        sightlines.viewers.insert(entity.space, to, entity.id);
-        look_around(turn, entity);
+        sightlines.viewers.move(entity.space, from, to, entity.id);
+        look_after_step(turn, entity, from);
     }
+    const Rect unchanged = near_both(from, to, sightlines.radius_min);
     for (const Point at : {from, to}) {
-        visit_viewers(turn, entity, at, [&](Entity& viewer) { review(turn, viewer, entity); });
+        sightlines.viewers.visit_within(entity.space, area_of_viewers(turn, entity, at),
+                                        [&](EntityId id, Point viewpoint) {
+                                            if (!is_within(viewpoint, unchanged)) {
+                                                review(turn, *turn.find(id), entity);
+                                            }
+                                        });
     }
 }
 
@@ -171,8 +209,7 @@ void note_vanished(Turn& turn, const Entity& entity) {
         return;
     }
     turn.app.sightlines.entities.erase(entity.space, entity.indexed_at, entity.id);
-    visit_viewers(turn, entity, entity.indexed_at,
-                  [&](Entity& viewer) { dismiss(turn, viewer, entity.id); });
+    visit_viewers(turn, entity, [&](Entity& viewer) { dismiss(turn, viewer, entity.id); });
     for (const EntityId viewer : turn.app.sightlines.pinners) {
         unpin(turn, *turn.find(viewer), entity.id);
     }
@@ -184,7 +221,7 @@ void attach_witness(Turn& turn, Entity& viewer) {
     viewer.real->channel.set_paced(true);
     sightlines.witnesses.insert(viewer.id);
     sightlines.viewers.insert(viewer.space, viewer.indexed_at, viewer.id);
-    sightlines.radius_max = std::max(sightlines.radius_max, witness.radius);
+    note_radius(sightlines, witness.radius);
     for (EntityCache& entry : std::exchange(witness.entries, {})) {
         if (rebuild(turn, viewer, entry)) {
             witness.entries.push_back(std::move(entry));
@@ -210,7 +247,7 @@ void set_aoi_radius(Turn& turn, Entity& viewer, Distance radius) {
         radius = std::min(radius, turn.settings().aoi_radius_max);
     }
     viewer.real->witness->radius = radius;
-    turn.app.sightlines.radius_max = std::max(turn.app.sightlines.radius_max, radius);
+    note_radius(turn.app.sightlines, radius);
     turn.report({.event = Event::witness_range, .entity = viewer.id, .range = radius});
     look_around(turn, viewer);
 }

@@ -11,6 +11,7 @@
 #include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/process.hpp>
+#include <ghostsim/model/bigworld/cellapp/records.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
@@ -20,15 +21,57 @@ namespace {
 
 constexpr Duration trim_period = std::chrono::minutes(4);
 
-using Ids = boost::container::small_vector<EntityId, 16>;
+/// How many records are fetched at once. Fewer than this stay in the cache anyway.
+constexpr std::size_t batch_size = 16;
+
+using Ids = boost::container::small_vector<EntityId, batch_size>;
 
 /// Scripts add and remove reals, so a tick walks over a copy of the list.
 template <class Act>
-void for_each_real(Turn& turn, const Ids& ids, const Act& act) {
+void for_each_real(Turn& turn, std::span<const EntityId> ids, const Act& act) {
     for (const EntityId id : ids) {
         if (Entity* entity = turn.find_real(id)) {
             act(turn, *entity);
-            run_notices(turn);
+            if (!turn.notices.empty()) {
+                run_notices(turn);
+            }
+        }
+    }
+}
+
+void advance_walks(Turn& turn, std::span<const EntityId> ids) {
+    for (std::size_t first = 0; first < ids.size(); first += batch_size) {
+        const auto batch = ids.subspan(first, std::min(batch_size, ids.size() - first));
+        if (ids.size() > batch_size) {
+            fetch_records(turn, batch);
+        }
+        for_each_real(turn, batch, advance_walk);
+    }
+}
+
+void fetch_addressees(const Turn& turn, const Packet& packet) {
+    if (packet.messages && turn.app.entities.size() > batch_size) {
+        boost::container::small_vector<EntityId, 128> ids;
+        for (const Message& message : *packet.messages) {
+            if (message.entity != no_entity) {
+                ids.push_back(message.entity);
+            }
+        }
+        fetch_records(turn, {ids.data(), ids.size()});
+    }
+}
+
+// BASE-21. The ids spread the backups over the period.
+void back_up_those_due(Turn& turn, std::span<const EntityId> ids) {
+    const Tick period = turn.settings().backup_period;
+    if (period == 0) {
+        return;
+    }
+    const auto slots = static_cast<std::uint32_t>(std::min<Tick>(period, UINT32_MAX));
+    const Tick due = (period - (turn.game_time() % period)) % period;
+    for (const EntityId& id : ids) {
+        if (static_cast<std::uint32_t>(id) % slots == due) {
+            for_each_real(turn, {&id, 1}, back_up_routinely);
         }
     }
 }
@@ -44,16 +87,17 @@ void tick(Turn& turn) {
     turn.app.channels.flush_regular(turn);
     run_overdue_witnesses(turn);
 
-    Ids reals;
+    Ids listed;
     for (const auto& [space, cell] : turn.app.cells) {
-        reals.insert(reals.end(), cell.reals.begin(), cell.reals.end());
+        listed.insert(listed.end(), cell.reals.begin(), cell.reals.end());
     }
-    for_each_real(turn, reals, advance_walk);
+    const std::span<const EntityId> reals(listed.data(), listed.size());
+    advance_walks(turn, reals);
     for_each_real(turn, reals, fire_due_timers);
     turn.app.channels.finish_tick(turn.app.peers, turn);
     note_tick_complete(turn);
     run_notices(turn);
-    for_each_real(turn, reals, back_up_if_due);
+    back_up_those_due(turn, reals);
     for_each_real(turn, reals, report_window_overflow);
 
     if (turn.game_time() % turn.settings().pass_period == 0 || turn.is_fired(Timer::tick)) {
@@ -121,6 +165,7 @@ void on_packet(CellApp& app, NodeId from, const Packet& packet, const Context& c
         run_notices(turn);
         return;
     }
+    fetch_addressees(turn, packet);
     app.channels.receive(from, packet, turn, [&](NodeId sender, const Message& message) {
         dispatch(turn, sender, message);
         run_notices(turn);

@@ -184,12 +184,8 @@ void save_real(Turn& turn, Entity& entity, const Save& save) {
     post_to_base(turn, *saved, std::move(write));
 }
 
-// BASE-21. The ids spread the backups over the period.
-void back_up_if_due(Turn& turn, Entity& entity) {
-    const Tick period = turn.settings().backup_period;
-    if (period > 0 && (turn.game_time() + static_cast<Tick>(entity.id)) % period == 0) {
-        back_up(turn, entity, Effort::housekeeping);
-    }
+void back_up_routinely(Turn& turn, Entity& entity) {
+    back_up(turn, entity, Effort::housekeeping);
 }
 
 // While it is being destroyed no script can destroy it again, so the reference stays good.

@@ -15,7 +15,7 @@ void create_near(Turn& turn, const Entity& near, const Creation& creation);
 void back_up(Turn& turn, Entity& entity, Effort effort);
 /// Sends the Base what it needs for that save.
 void save_real(Turn& turn, Entity& entity, const Save& save);
-void back_up_if_due(Turn& turn, Entity& entity);
+void back_up_routinely(Turn& turn, Entity& entity);
 
 /// DES-1
 void destroy_real(Turn& turn, Entity& entity);

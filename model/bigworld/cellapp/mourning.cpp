@@ -26,9 +26,8 @@ constexpr std::uint8_t round_that_settles = 3;
 constexpr std::uint8_t last_round = 4;
 
 bool is_unannounced(const CellApp& app, EntityId id) {
-    const auto record = app.entities.find(id);
-    return record != app.entities.end() && record->second.real &&
-           record->second.real->channel.has_unacked_critical();
+    const Entity* record = app.entities.find(id);
+    return record != nullptr && record->real && record->real->channel.has_unacked_critical();
 }
 
 // DEATH-11

@@ -23,6 +23,25 @@ bool runs_passes(const Cell& cell, const Settings& settings) {
     return settings.world->placement == Placement::automatic && !cell.is_shutting_down;
 }
 
+Distance appeal_radius_of(const Entity& entity, const Settings& settings) {
+    return settings.appeal_radius_max == 0 ? 0 : settings.spec_of(entity.id).appeal_radius;
+}
+
+/// Where a real is too far from any border to need a ghost. Most of a crowd is there, and a few
+/// reals are surveyed sooner than this is worked out.
+std::optional<Rect> heartland_of(const Cell& cell, NodeId self, const Settings& settings) {
+    constexpr std::size_t few = 16;
+    if (cell.reals.size() <= few) {
+        return std::nullopt;
+    }
+    const Distance inset = settings.ghost_distance + settings.appeal_radius_max + 1;
+    const std::optional<Rect> area =
+        cell.geometry->tree.area_of(self, square_around({}, unbounded));
+    return area ? std::optional(
+                      Rect{area->low + Point{inset, inset}, area->high - Point{inset, inset}})
+                : std::nullopt;
+}
+
 Survey survey(const CellApp& state, const Entity& entity, const Cell& cell, NodeId self,
               const Settings& settings) {
     const PartitionTree& tree = cell.geometry->tree;
@@ -39,7 +58,7 @@ Survey survey(const CellApp& state, const Entity& entity, const Cell& cell, Node
     }
 
     // GHOST-5, GHOST-6
-    const Distance reach = settings.ghost_distance + settings.spec_of(entity.id).appeal_radius;
+    const Distance reach = settings.ghost_distance + appeal_radius_of(entity, settings);
     if (result.destination == no_node) {
         tree.visit_touching(square_around(position, reach), [&](NodeId app) {
             if (app != self && !has_haunt(entity, app) &&
@@ -107,8 +126,13 @@ void run_pass(Turn& turn, Cell& cell) {
     }
     std::vector<std::pair<EntityHandle, NodeId>> offloads;
     std::int64_t deletion_count = 0;
+    const std::optional<Rect> heartland = heartland_of(cell, turn.self(), turn.settings());
     for (const EntityId id : cell.reals) {
         Entity& entity = *turn.find(id);
+        if (heartland && is_within(entity.replica.position, *heartland) &&
+            entity.real->haunts.empty()) {
+            continue;
+        }
         const Survey found = survey(turn.app, entity, cell, turn.self(), turn.settings());
         if (found.destination != no_node) {
             prepare_offload(turn, entity, found.destination);

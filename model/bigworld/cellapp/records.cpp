@@ -4,6 +4,7 @@
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/lists.hpp>
+#include <ghostsim/model/prefetch.hpp>
 #include <ghostsim/sim/expect.hpp>
 #include <ghostsim/sim/hash.hpp>
 
@@ -32,9 +33,8 @@ Fact fact_about_real(Event event, const Entity& entity, std::string_view cause, 
 }  // namespace
 
 Entity& add_record(Turn& turn, EntityId id, SpaceId space, Replica replica) {
-    const auto [entry, is_new] = turn.app.entities.try_emplace(id);
-    sim::expect(is_new, "a CellApp has one record for an id");
-    Entity& entity = entry->second;
+    sim::expect(!turn.app.entities.contains(id), "a CellApp has one record for an id");
+    Entity& entity = turn.app.entities[id];
     entity.id = id;
     entity.space = space;
     entity.replica = std::move(replica);
@@ -51,7 +51,23 @@ void remove_record(Turn& turn, Entity& entity) {
     note_vehicle(turn, entity, no_entity);
     note_vanished(turn, entity);
     --turn.app.populations[index_of(entity.space)];
-    turn.app.entities.erase(EntityId{entity.id});
+    turn.app.entities.erase(entity.id);
+}
+
+void fetch_records(const Turn& turn, std::span<const EntityId> ids) {
+    for (const EntityId id : ids) {
+        if (const Entity* entity = turn.find(id)) {
+            prefetch(entity);
+            prefetch(&turn.stage().versions[index_of(id)]);
+        }
+    }
+    turn.anticipate(ids);
+    for (const EntityId id : ids) {
+        if (const Entity* entity = turn.find(id)) {
+            __builtin_prefetch(entity->replica.properties.data());
+            __builtin_prefetch(entity->real ? entity->real->haunts.data() : nullptr);
+        }
+    }
 }
 
 Cell& cell_of(const Turn& turn, const Entity& entity) {

@@ -12,6 +12,9 @@ void remove_record(Turn& turn, Entity& entity);
 /// Stops the engine if there is none (INV-12).
 Cell& cell_of(const Turn& turn, const Entity& entity);
 
+/// Brings those that are here into the processor's cache, with the checkers' books on them.
+void fetch_records(const Turn& turn, std::span<const EntityId> ids);
+
 void join_reals(Turn& turn, const Entity& entity);
 void leave_reals(Turn& turn, const Entity& entity);
 

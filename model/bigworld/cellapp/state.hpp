@@ -11,6 +11,7 @@
 #include <ghostsim/model/bigworld/cellapp/ghost_buffers.hpp>
 #include <ghostsim/model/bigworld/mercury/addressed_channels.hpp>
 #include <ghostsim/model/bigworld/vitals.hpp>
+#include <ghostsim/model/id_map.hpp>
 #include <ghostsim/model/spatial_index.hpp>
 
 namespace ghostsim::bigworld {
@@ -56,6 +57,7 @@ struct Sightlines {
     /// Those of them that have pinned an entity, which may be anywhere.
     std::set<EntityId> pinners;
     /// Of any Witness that was ever here.
+    Distance radius_min = unbounded;
     Distance radius_max = 0;
     /// The last tick that each peer has completed, and the one for which Witnesses have yet to run.
     std::map<NodeId, Tick> peer_ticks;
@@ -130,7 +132,7 @@ struct CellApp {
     /// The other CellApps in the cells' geometry, ascending.
     std::vector<NodeId> peers;
     /// One record for each id, across all spaces (ST-1).
-    std::map<EntityId, Entity> entities;
+    IdMap<EntityId, Entity> entities;
     /// How many records each space has here, by SpaceId.
     std::vector<std::uint32_t> populations;
     GhostBuffers buffers;

@@ -23,7 +23,7 @@ class Turn : public Context {
 public:
     Turn(CellApp& state, const Context& context) : Context(context), app(state) {}
 
-    [[nodiscard]] Entity* find(EntityId id) const { return find_in(app.entities, id); }
+    [[nodiscard]] Entity* find(EntityId id) const { return app.entities.find(id); }
     [[nodiscard]] Entity* find(EntityHandle handle) const {
         Entity* entity = find(handle.id);
         return entity != nullptr && entity->incarnation.value == handle.incarnation ? entity
@@ -34,7 +34,10 @@ public:
         Entity* entity = find(key);
         return entity != nullptr && entity->real ? entity : nullptr;
     }
-    [[nodiscard]] Cell* find_cell(SpaceId space) const { return find_in(app.cells, space); }
+    [[nodiscard]] Cell* find_cell(SpaceId space) const {
+        const auto found = app.cells.find(space);
+        return found == app.cells.end() ? nullptr : &found->second;
+    }
 
     void post(NodeId to, Message message) const {
         const bool is_after_farewell = app.unanswered && message.effort == Effort::work &&
@@ -58,13 +61,6 @@ public:
     };
     /// Callbacks about who sees whom. They wait until what set them off is done (CB-1).
     std::vector<Notice> notices;
-
-private:
-    template <class Key, class Mapped>
-    static Mapped* find_in(std::map<Key, Mapped>& map, Key key) {
-        const auto found = map.find(key);
-        return found == map.end() ? nullptr : &found->second;
-    }
 };
 
 }  // namespace ghostsim::bigworld

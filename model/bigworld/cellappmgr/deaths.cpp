@@ -34,7 +34,8 @@ std::vector<Replacement> replace_cells(Manager& manager, NodeId dead, const Cont
 
 // CHAN-12. Under FIX-45 the Bases decide this themselves, once it is safe.
 void fail_placings(Manager& manager, NodeId dead, const Context& context) {
-    std::erase_if(manager.placings, [&](const Placing& placing) {
+    std::erase_if(manager.placings, [&](const auto& entry) {
+        const Placing& placing = entry.second;
         const Creation& creation = *placing.creation;
         if (placing.app == dead && !context.keeps(Switch::fence_creations)) {
             manager.channels.post(creation.base,
@@ -124,7 +125,7 @@ void on_base_app_death(Manager& manager, HandleBaseAppDeath notice, const Contex
     manager.channels.close(notice.dead, context);
     follow_hash(manager.base_homes, notice.dead, *notice.hash);
     std::erase_if(manager.placings,
-                  [&](const Placing& placing) { return placing.creation->base == notice.dead; });
+                  [&](const auto& entry) { return entry.second.creation->base == notice.dead; });
     if (notice.roll) {
         notice.cell_notice = {notice.dead, ++manager.last_death, manager.roster.nodes()};
     }

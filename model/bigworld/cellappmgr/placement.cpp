@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include <ghostsim/model/bigworld/cellappmgr/placement.hpp>
 
@@ -22,7 +22,7 @@ void place_entity(Manager& manager, const Shared<Creation>& creation, const Cont
     if (app != no_node) {
         manager.channels.post(app, {creation->entity, CreateEntity{creation}}, context);
         if (expects_reply) {
-            manager.placings.push_back({app, creation});
+            manager.placings.insert({{creation->entity, creation->request}, {app, creation}});
         }
     } else if (expects_reply) {
         manager.channels.post(creation->base,
@@ -32,12 +32,10 @@ void place_entity(Manager& manager, const Shared<Creation>& creation, const Cont
 }
 
 void on_placed(Manager& manager, const Message& reply, const Context& context) {
-    const auto placing = std::ranges::find_if(manager.placings, [&](const Placing& each) {
-        return each.creation->entity == reply.entity &&
-               each.creation->request == reply.body.get<CreateEntityReply>().request;
-    });
-    if (placing != manager.placings.end()) {
-        manager.channels.post(placing->creation->base, reply, context);
+    const std::pair key(reply.entity, reply.body.get<CreateEntityReply>().request);
+    const auto placing = manager.placings.lower_bound(key);
+    if (placing != manager.placings.end() && placing->first == key) {
+        manager.channels.post(placing->second.creation->base, reply, context);
         manager.placings.erase(placing);
     }
 }

@@ -74,7 +74,8 @@ struct Manager {
     Phase phase = Phase::running;
     /// By SpaceId.
     std::vector<ManagedSpace> spaces;
-    std::vector<Placing> placings;
+    /// By entity and request.
+    std::multimap<std::pair<EntityId, std::uint32_t>, Placing> placings;
     std::vector<Barrier> barriers;
     DeathNumber last_death = 0;
     /// By EntityId, for a new CellApp's Base mailboxes.

@@ -23,7 +23,7 @@ Sequence version_between(NodeId self, Incarnation own, NodeId peer, Incarnation 
 /// The engine's flush timer runs all the time and restarts with each tick. Ours is armed only when
 /// there is something to flush, for the same moment, unless the next tick comes first.
 void arm_flush(const Context& context) {
-    const Duration into_tick = context.now() % context.settings().tick;
+    const Duration into_tick = context.now() - (context.game_time() * context.settings().tick);
     const Duration due = sim::next_multiple(into_tick, context.settings().flush_period);
     if (due < context.settings().tick) {
         context.arm(Timer::flush, context.now() - into_tick + due);
