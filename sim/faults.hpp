@@ -49,6 +49,9 @@ struct LinkQuality {
     /// The packet lags, and later ones may overtake it. Otherwise a link keeps its order.
     Chance reorder;
 
+    [[nodiscard]] bool is_faultless() const {
+        return (drop.per_million | duplicate.per_million | reorder.per_million) == 0;
+    }
     friend bool operator==(const LinkQuality&, const LinkQuality&) = default;
 };
 

@@ -64,10 +64,7 @@ void Obstacles::set_paused(NodeId node, bool is_paused) {
     }
 }
 
-bool Obstacles::is_held(Link link) const {
-    if (is_paused(link.to)) {
-        return true;
-    }
+bool Obstacles::rules_hold(Link link) const {
     for (const HoldRule& rule : hold_rules_ | std::views::reverse) {
         if (rule.links.contains(link)) {
             return rule.holds;

@@ -33,7 +33,11 @@ public:
     [[nodiscard]] bool is_paused(NodeId node) const {
         return std::ranges::find(paused_, node) != paused_.end();
     }
-    [[nodiscard]] bool is_held(Link link) const;
+    [[nodiscard]] bool is_held(Link link) const {
+        return is_paused(link.to) || (!hold_rules_.empty() && rules_hold(link));
+    }
+    [[nodiscard]] bool has_holds() const { return !hold_rules_.empty() || !paused_.empty(); }
+    [[nodiscard]] bool has_faults() const { return !faults_.empty() || !partitions_.empty(); }
     [[nodiscard]] bool holds_any(std::size_t node_count) const;
 
     /// If the link is cut now, when that may end without a step: Time::max() unless it flaps.
@@ -60,6 +64,7 @@ private:
     };
 
     void set_held(const LinkSet& links, bool holds);
+    [[nodiscard]] bool rules_hold(Link link) const;
     [[nodiscard]] std::optional<Time> find_cut(Link link, Time now) const;
 
     /// The last rule that contains a link decides.

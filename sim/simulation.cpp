@@ -5,6 +5,12 @@
 #include <ghostsim/sim/simulation.hpp>
 
 namespace ghostsim::sim {
+namespace {
+
+/// So many packets stay in the nearest cache, and need no prefetching.
+constexpr std::size_t cached_flights_max = 256;
+
+}  // namespace
 
 Simulation::Simulation(std::size_t node_count, NetworkLevel level,
                        std::shared_ptr<const Strategy> strategy)
@@ -15,31 +21,56 @@ Simulation::Simulation(std::size_t node_count, NetworkLevel level,
       choice_counts_(node_count) {}
 
 bool Simulation::step(Time limit) {
-    const std::optional<Appointment> next = scheduler_.advance(limit);
-    if (!next) {
-        return false;
+    while (true) {
+        const Time unscheduled = network_.unscheduled_from();
+        const bool is_complete = unscheduled > limit || unscheduled == Time::max();
+        if (unscheduled > now() || is_complete) {
+            if (const std::optional<Appointment> next =
+                    scheduler_.advance(is_complete ? limit : unscheduled - Duration{1})) {
+                if (network_.flight_count() > cached_flights_max) {
+                    prefetch_upcoming();
+                }
+                handle(*next);
+                return true;
+            }
+        }
+        if (is_complete) {
+            return false;
+        }
+        network_.schedule_batch(scheduler_);
     }
-    switch (next->kind) {
+}
+
+void Simulation::prefetch_upcoming() const {
+    if (const Appointment* upcoming = scheduler_.upcoming();
+        upcoming != nullptr && upcoming->kind == Appointment::Kind::packet) {
+        __builtin_prefetch(&network_.flight(upcoming->subject));
+        __builtin_prefetch(&network_.flight(upcoming->subject).next_free);
+        prefetch_packet(upcoming->subject);
+    }
+}
+
+[[gnu::always_inline]] inline void Simulation::handle(const Appointment& appointment) {
+    switch (appointment.kind) {
         case Appointment::Kind::packet:
-            if (const Flight& flight = network_.flight(next->subject);
-                flight.serial == next->serial() && !flight.is_parked) {
-                land(next->subject, false);
+            if (const Flight& flight = network_.flight(appointment.subject);
+                flight.serial == appointment.serial() && !flight.is_parked) {
+                land(appointment.subject, false);
             }
             break;
         case Appointment::Kind::timer:
-            if (is_paused(NodeId{next->subject})) {
+            if (is_paused(NodeId{appointment.subject})) {
                 break;
             }
-            if (const std::optional<TimerId> timer = timers_.take(*next)) {
-                note_event(next->subject, timer->kind);
-                run_timer(NodeId{next->subject}, *timer);
+            if (const std::optional<TimerId> timer = timers_.take(appointment)) {
+                note_event(appointment.subject, timer->kind);
+                run_timer(NodeId{appointment.subject}, *timer);
             }
             break;
         case Appointment::Kind::partition_lifts:
             network_.unpark(scheduler_);
             break;
     }
-    return true;
 }
 
 void Simulation::release(const LinkSet& links) {
@@ -73,7 +104,8 @@ void Simulation::set_paused(NodeId node, bool is_paused) {
 }
 
 void Simulation::lose_packets_from(NodeId node) {
-    for (const Slot slot : network_.in_flight({{.nodes = {node}}, {.is_everyone = true}})) {
+    const auto is_lost = [&](const Flight& flight) { return flight.link.from == node; };
+    for (const Slot slot : network_.in_flight(is_lost)) {
         const Link link = link_of(slot);
         network_.free(slot);
         lose_packet(slot, link);
@@ -81,9 +113,19 @@ void Simulation::lose_packets_from(NodeId node) {
 }
 
 void Simulation::flush_senders(const LinkSet& links) {
-    for (std::size_t index = 0; index < node_count(); ++index) {
-        if (links.from.contains(id_at<NodeId>(index))) {
+    if (links.from.is_everyone) {
+        for (std::size_t index = 0; index < node_count(); ++index) {
             flush(id_at<NodeId>(index));
+        }
+        return;
+    }
+    boost::container::small_vector<NodeId, 8> senders(links.from.nodes.begin(),
+                                                      links.from.nodes.end());
+    std::ranges::sort(senders);
+    senders.erase(std::ranges::unique(senders).begin(), senders.end());
+    for (const NodeId sender : senders) {
+        if (index_of(sender) < node_count()) {
+            flush(sender);
         }
     }
 }
@@ -93,7 +135,8 @@ void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work
     // A repeat, or a packet that only joins a buffer, neither handles nor sends a message.
     const auto work_done = [&] { return message_counts_.work + last_message_id_; };
     std::uint32_t left = work_count.value_or(UINT32_MAX);
-    for (const Slot slot : network_.in_flight(links)) {
+    const auto is_meant = [&](const Flight& flight) { return links.contains(flight.link); };
+    for (const Slot slot : network_.in_flight(is_meant)) {
         if (left == 0) {
             break;
         }
@@ -106,38 +149,53 @@ void Simulation::deliver(const LinkSet& links, std::optional<std::uint32_t> work
 void Simulation::deliver_on(std::uint32_t channel, const LinkSet& links,
                             std::optional<std::uint32_t> packet_count) {
     flush_senders(links);
+    const auto is_meant = [&](const Flight& flight) {
+        return flight.channel == channel && links.contains(flight.link);
+    };
+    land_in_turn(network_.in_flight(is_meant), packet_count);
+}
+
+void Simulation::deliver_on(const Lane& lane, std::optional<std::uint32_t> packet_count) {
+    flush(lane.link.from);
+    const auto is_meant = [&](const Flight& flight) {
+        return flight.channel == lane.channel && flight.link == lane.link;
+    };
+    land_in_turn(network_.in_flight(is_meant), packet_count);
+}
+
+void Simulation::land_in_turn(const Slots& slots, std::optional<std::uint32_t> packet_count) {
     std::uint32_t left = packet_count.value_or(UINT32_MAX);
-    for (const Slot slot : network_.in_flight(links)) {
-        if (const Envelope envelope = network_.flight(slot).envelope;
-            left > 0 && envelope.channel == channel) {
-            land(slot, true);
-            left -= envelope.is_idle ? 0 : 1;
+    for (const Slot slot : slots) {
+        if (left == 0) {
+            break;
         }
+        left -= network_.flight(slot).is_idle ? 0 : 1;
+        land(slot, true);
     }
 }
 
-std::vector<Lane> Simulation::busy_lanes() const {
+Lanes Simulation::busy_lanes() const {
     const auto key_of = [](const Lane& lane) {
         return std::tuple(lane.link.to, lane.link.from, lane.channel);
     };
-    std::vector<Lane> lanes;
+    Lanes lanes;
     for (Slot slot = 0; slot < network_.slot_count(); ++slot) {
         const Flight& flight = network_.flight(slot);
-        if (flight.serial == 0 || flight.envelope.is_idle) {
+        if (flight.serial == 0 || flight.is_idle) {
             continue;
         }
-        const Lane lane{flight.link, flight.envelope.channel};
+        const Lane lane{flight.link, flight.channel};
         auto place = std::ranges::lower_bound(lanes, key_of(lane), {}, key_of);
         if (place == lanes.end() || key_of(*place) != key_of(lane)) {
             place = lanes.insert(place, lane);
         }
-        place->carried |= flight.envelope.carried;
+        place->carried |= flight.carried;
     }
     return lanes;
 }
 
 bool Simulation::fire(NodeId node, std::uint32_t timer_kind) {
-    const std::vector<TimerId> armed = timers_.by_deadline(node);
+    const TimerIds armed = timers_.by_deadline(node);
     const auto timer = std::ranges::find(armed, timer_kind, &TimerId::kind);
     if (timer == armed.end() || is_paused(node)) {
         return false;
@@ -156,10 +214,10 @@ void Simulation::serialise(Writer& writer) const {
         writer(timers_.by_deadline(id_at<NodeId>(index)));
     }
     // Only the order within a channel is state: channels have none between them.
-    std::vector<Slot> slots = network_.in_flight({{.is_everyone = true}, {.is_everyone = true}});
-    std::erase_if(slots, [&](Slot slot) { return network_.flight(slot).envelope.is_idle; });
-    std::ranges::stable_sort(slots, {}, [&](Slot slot) {
-        return std::pair(network_.flight(slot).link, network_.flight(slot).envelope.channel);
+    Slots slots = network_.in_flight([](const Flight& flight) { return !flight.is_idle; });
+    std::ranges::sort(slots, {}, [&](Slot slot) {
+        const Flight& flight = network_.flight(slot);
+        return std::tuple(flight.link, flight.channel, flight.serial);
     });
     writer(slots.size());
     for (const Slot slot : slots) {
@@ -168,22 +226,23 @@ void Simulation::serialise(Writer& writer) const {
     }
 }
 
-void Simulation::land(Slot slot, bool overrides_hold) {
+[[gnu::always_inline]] inline void Simulation::land(Slot slot, bool overrides_hold) {
     const Network::Landing landing = network_.land(slot, overrides_hold, scheduler_);
     if (landing == Network::Landing::parked) {
         return;
     }
-    const Flight flight = network_.flight(slot);
+    const Link link = link_of(slot);
+    const Serial serial = network_.flight(slot).serial;
     network_.free(slot);
     if (landing == Network::Landing::lost) {
-        lose_packet(slot, flight.link);
+        lose_packet(slot, link);
         return;
     }
-    note_event(index_of(flight.link.from) << 32U | index_of(flight.link.to), flight.serial);
-    receive_packet(slot, flight.link);
+    note_event(index_of(link.from) << 32U | index_of(link.to), serial);
+    receive_packet(slot, link);
 }
 
-void Simulation::note_event(std::uint64_t place, std::uint64_t what) {
+inline void Simulation::note_event(std::uint64_t place, std::uint64_t what) {
     digest_.add(now().count());
     digest_.add(place);
     digest_.add(what);

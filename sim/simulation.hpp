@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 #include <ghostsim/sim/hash.hpp>
 #include <ghostsim/sim/machine.hpp>
 #include <ghostsim/sim/network.hpp>
@@ -29,13 +31,14 @@ struct Lane {
     MessageKinds carried = 0;
 };
 
+using Lanes = boost::container::small_vector<Lane, 16>;
+
 /// Drives a world without knowing its protocol: the clock, the network, the timers and the counts.
 /// World<Protocol> adds the nodes and the contents of the packets.
 class Simulation {
 public:
     Simulation(std::size_t node_count, NetworkLevel level,
                std::shared_ptr<const Strategy> strategy);
-    Simulation& operator=(const Simulation&) = delete;
     virtual ~Simulation() = default;
 
     [[nodiscard]] Time now() const { return scheduler_.now(); }
@@ -69,14 +72,16 @@ public:
     /// The same for one channel, counting every packet that is not idle.
     void deliver_on(std::uint32_t channel, const LinkSet& links,
                     std::optional<std::uint32_t> packet_count);
+    void deliver_on(const Lane& lane, std::optional<std::uint32_t> packet_count);
 
     /// The lanes with a packet that is not idle, by receiver, sender and channel.
-    [[nodiscard]] std::vector<Lane> busy_lanes() const;
+    [[nodiscard]] Lanes busy_lanes() const;
 
     /// Has the node send whatever waits to be sent.
     virtual void flush(NodeId node) = 0;
 
     void set_strategy(std::shared_ptr<const Strategy> strategy) {
+        network_.schedule_batch(scheduler_);
         scheduler_.set_strategy(std::move(strategy));
     }
 
@@ -84,9 +89,7 @@ public:
     bool fire(NodeId node, std::uint32_t timer_kind);
 
     /// Earliest first.
-    [[nodiscard]] std::vector<TimerId> armed_timers(NodeId node) const {
-        return timers_.by_deadline(node);
-    }
+    [[nodiscard]] TimerIds armed_timers(NodeId node) const { return timers_.by_deadline(node); }
 
     /// Whether work is in flight, held links apart, or waits on a timer.
     [[nodiscard]] bool has_work() const { return timers_.has_work() || work_in_flight(); }
@@ -108,9 +111,11 @@ public:
 
 protected:
     Simulation(const Simulation&) = default;
+    Simulation& operator=(const Simulation&) = default;
 
     /// The slot may be reused once the packet has been taken out of it.
     virtual void receive_packet(Slot slot, Link link) = 0;
+    virtual void prefetch_packet(Slot slot) const = 0;
     virtual void lose_packet(Slot slot, Link link) = 0;
     virtual void run_timer(NodeId node, TimerId timer) = 0;
     virtual void serialise_nodes(Writer& writer) const = 0;
@@ -123,7 +128,10 @@ protected:
 private:
     friend class NodeContext;
 
+    void prefetch_upcoming() const;
+    void handle(const Appointment& appointment);
     void flush_senders(const LinkSet& links);
+    void land_in_turn(const Slots& slots, std::optional<std::uint32_t> packet_count);
     void land(Slot slot, bool overrides_hold);
     void note_event(std::uint64_t place, std::uint64_t what);
 

@@ -16,10 +16,10 @@ Fate RandomStrategy::fate_of(std::uint64_t stream, std::uint64_t number,
                              const LinkQuality& quality) const {
     Random random(scramble(seed_ ^ stream) + number);
     Fate fate{.latency = random.between(quality.latency_min, quality.latency_max)};
-    const Duration reach = std::max(lag_reach_min, 2 * quality.latency_max);
-    if (quality.drop == Chance{} && quality.reorder == Chance{} && quality.duplicate == Chance{}) {
+    if (quality.is_faultless()) {
         return fate;
     }
+    const Duration reach = std::max(lag_reach_min, 2 * quality.latency_max);
     fate.is_dropped = random.happens(quality.drop);
     if (random.happens(quality.reorder)) {
         fate.lag = random.between(Duration{1}, reach);

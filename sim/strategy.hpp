@@ -27,6 +27,10 @@ public:
     [[nodiscard]] virtual Fate fate_of(std::uint64_t stream, std::uint64_t number,
                                        const LinkQuality& quality) const = 0;
 
+    /// Promises that where a quality has no chance of a fault, a packet meets none, and that no
+    /// latency is below the least. The network may then ask for a fate after the sending.
+    [[nodiscard]] virtual bool keeps_to_quality() const { return false; }
+
     /// Of events due at one moment, those of the source with the lowest rank come first.
     [[nodiscard]] virtual std::uint16_t rank_of(std::uint64_t source, Time due) const = 0;
 
@@ -41,6 +45,7 @@ public:
 
     [[nodiscard]] Fate fate_of(std::uint64_t stream, std::uint64_t number,
                                const LinkQuality& quality) const override;
+    [[nodiscard]] bool keeps_to_quality() const override { return true; }
     [[nodiscard]] std::uint16_t rank_of(std::uint64_t source, Time due) const override;
     [[nodiscard]] std::uint64_t choice_of(NodeId node, std::uint64_t number,
                                           std::uint64_t bound) const override;

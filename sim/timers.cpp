@@ -53,16 +53,21 @@ std::optional<TimerId> Timers::take(const Appointment& appointment) {
     return id;
 }
 
-std::vector<TimerId> Timers::by_deadline(NodeId node) const {
-    List list = armed_[index_of(node)];
-    std::ranges::sort(list, {},
-                      [](const Armed& timer) { return std::pair(timer.due, timer.serial); });
-    std::vector<TimerId> ids(list.size());
-    std::ranges::transform(list, ids.begin(), &Armed::id);
+TimerIds Timers::by_deadline(NodeId node) const {
+    boost::container::small_vector<const Armed*, TimerIds::static_capacity> timers;
+    for (const Armed& timer : armed_[index_of(node)]) {
+        timers.push_back(&timer);
+    }
+    std::ranges::sort(timers, {},
+                      [](const Armed* timer) { return std::pair(timer->due, timer->serial); });
+    TimerIds ids;
+    for (const Armed* timer : timers) {
+        ids.push_back(timer->id);
+    }
     return ids;
 }
 
-void Timers::erase(List& list, List::iterator timer) {
+void Timers::erase(List& list, const List::iterator& timer) {
     work_count_ -= timer->effort == Effort::work ? 1 : 0;
     *timer = list.back();
     list.pop_back();

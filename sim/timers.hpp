@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 #include <ghostsim/sim/scheduler.hpp>
 
 namespace ghostsim::sim {
@@ -19,6 +21,8 @@ struct TimerId {
 
     friend bool operator==(const TimerId&, const TimerId&) = default;
 };
+
+using TimerIds = boost::container::small_vector<TimerId, 8>;
 
 /// Every node's armed timers. Each fires once.
 class Timers {
@@ -36,7 +40,7 @@ public:
     /// Disarms the timer that the appointment was made for, unless it was cancelled or replaced.
     std::optional<TimerId> take(const Appointment& appointment);
 
-    [[nodiscard]] std::vector<TimerId> by_deadline(NodeId node) const;
+    [[nodiscard]] TimerIds by_deadline(NodeId node) const;
     [[nodiscard]] bool has_work() const { return work_count_ > 0; }
 
 private:
@@ -46,9 +50,10 @@ private:
         Serial serial;
         Effort effort;
     };
-    using List = std::vector<Armed>;
+    /// Most nodes have few, and are then copied without allocating.
+    using List = boost::container::small_vector<Armed, 3>;
 
-    void erase(List& list, List::iterator timer);
+    void erase(List& list, const List::iterator& timer);
 
     std::vector<List> armed_;
     std::size_t work_count_ = 0;

@@ -16,13 +16,14 @@ public:
     /// False if the network loses it at once, in which case the packet is left as it was.
     bool transmit(Link link, const Envelope& envelope, Packet& packet) {
         const Network::Launch slots = launch(link, envelope);
-        if (slots.copy) {
-            slot_at(*slots.copy) = packet;
+        if (slots.original == no_slot) {
+            return false;
         }
-        if (slots.original) {
-            slot_at(*slots.original) = std::move(packet);
+        if (slots.copy != no_slot) {
+            slot_at(slots.copy) = packet;
         }
-        return slots.original.has_value();
+        slot_at(slots.original) = std::move(packet);
+        return true;
     }
 
     [[nodiscard]] const Packet& peek(Slot slot) const { return packets_[slot]; }
@@ -31,6 +32,8 @@ protected:
     Packet take(Slot slot) { return std::move(packets_[slot]); }
 
 private:
+    void prefetch_packet(Slot slot) const final { __builtin_prefetch(&packets_[slot]); }
+
     Packet& slot_at(Slot slot) {
         if (slot >= packets_.size()) {
             packets_.resize(slot + 1);
@@ -54,7 +57,8 @@ public:
 };
 
 /// Nodes that run one protocol over the simulated network. A world is a value: a copy goes on
-/// exactly as the original would, and independently of it. A Protocol provides:
+/// exactly as the original would, and independently of it. Assigning one world to another
+/// reuses the memory. A Protocol provides:
 ///
 ///     using Node, Packet;
 ///     void on_packet(Node&, NodeId from, Packet, Context<Packet>&);

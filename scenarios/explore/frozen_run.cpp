@@ -95,10 +95,10 @@ bool FrozenRun::fire(NodeId node, std::uint32_t timer) {
 }
 
 void FrozenRun::deliver_next(const sim::Lane& lane) {
-    const sim::LinkSet links{{.nodes = {lane.link.from}}, {.nodes = {lane.link.to}}};
     notes_.has_forwarded = false;
-    cluster_->simulation().deliver_on(lane.channel, links, 1);
+    cluster_->simulation().deliver_on(lane, 1);
     if (record_ != nullptr) {
+        const sim::LinkSet links{{.nodes = {lane.link.from}}, {.nodes = {lane.link.to}}};
         record_->push_back({step::Deliver{links, 1, EntityId{lane.channel}}});
     }
     flush(lane.link.to);

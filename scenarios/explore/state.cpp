@@ -50,8 +50,9 @@ struct State::Prospects {
         std::vector<sim::Choice> resends;
         for (std::size_t index = 0; index < cluster.simulation().node_count(); ++index) {
             const auto node = id_at<NodeId>(index);
-            const std::span<const sim::Lane> inbound = std::ranges::equal_range(
-                lanes, node, {}, [](const sim::Lane& lane) { return lane.link.to; });
+            const std::span<const sim::Lane> inbound =
+                std::ranges::equal_range(std::span(lanes.data(), lanes.size()), node, {},
+                                         [](const sim::Lane& lane) { return lane.link.to; });
             const Outlook outlook = cluster.outlook_of(node, inbound);
             if (!outlook.is_mute) {
                 vocal |= mask_of(node);
@@ -67,7 +68,7 @@ struct State::Prospects {
         }
     }
 
-    std::vector<sim::Lane> lanes;
+    sim::Lanes lanes;
     std::vector<sim::Choice> timeouts;
     /// The nodes that are not mute.
     NodeMask vocal = 0;
@@ -144,7 +145,7 @@ NodeMask State::offer_actions(const Prospects& prospects, std::vector<sim::Choic
 
 void State::offer_deliveries(const Prospects& prospects, NodeMask actors,
                              std::vector<sim::Choice>& choices) const {
-    const std::vector<sim::Lane>& lanes = prospects.lanes;
+    const sim::Lanes& lanes = prospects.lanes;
     NodeMask receivers = postpones() ? prospects.vocal | actors : ~NodeMask{0};
     const auto is_served = [&](const sim::Lane& lane) {
         return (mask_of(lane.link.to) & receivers) != 0;

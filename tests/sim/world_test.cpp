@@ -160,6 +160,34 @@ TEST_CASE("a copied world goes on as the original would, and without it") {
     CHECK(original.digest() != disturbed.digest());
 }
 
+TEST_CASE("a world that is assigned keeps nothing of its past") {
+    World original = busy_world(3);
+    run_for(original, 50ms);
+    World reused = busy_world(4, NetworkLevel::link);
+    reused.hold(only(b, c));
+    run_for(reused, 200ms);
+
+    reused = original;
+    run_for(reused, 30s);
+    run_for(original, 30s);
+    CHECK(state_of(reused) == state_of(original));
+    CHECK(reused.digest() == original.digest());
+}
+
+TEST_CASE("delivering on a lane hands over its packets and no others") {
+    World world = make_world({}, NetworkLevel::link);
+    send_all(world, {a, b}, {1, 2});
+    send(world, {a, b}, {.number = 3, .envelope = {.channel = 1}});
+    send_all(world, {c, b}, {4});
+    REQUIRE(world.busy_lanes().size() == 3);
+
+    world.deliver_on(world.busy_lanes().front(), 1);
+    CHECK(received(world, {a, b}) == Numbers{1});
+    world.deliver_on(world.busy_lanes().front(), std::nullopt);
+    CHECK(received(world, {a, b}) == Numbers{1, 2});
+    CHECK(world.busy_lanes().size() == 2);
+}
+
 TEST_CASE("the serialisation leaves out the clock, the seed, ids and the order between channels") {
     World early = make_world();
     send(early, {a, b}, {.number = 1});
