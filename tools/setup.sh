@@ -164,3 +164,27 @@ install_script_linters() {
     quietly micromamba create --yes --prefix "$prefix" --channel conda-forge ruff mypy actionlint ||
         give_up "Could not install ruff, mypy and actionlint."
 }
+
+dask_python=$root/build/dask/bin/python
+
+# What tools/dask and its tests need. Building and running ghostsim needs none of it.
+install_dask() {
+    local prefix=$root/build/dask wanted=$root/tools/dask/environment.yml
+    mkdir -p "$root/build" || give_up "Cannot create $root/build."
+    # A lock of its own, so that lint need not wait for a build.
+    (
+        flock 9
+        # The copy is made last. Its first line tells a moved clone, where the scripts are broken.
+        local record
+        record="# $prefix"$'\n'$(<"$wanted")
+        [[ -x $dask_python && $(cat "$prefix/installed.yml" 2>/dev/null) == "$record" ]] && exit
+        command -v micromamba >/dev/null || give_up "This needs micromamba, to install Dask."
+        say "Installing with micromamba: tools/dask/environment.yml and pytest"
+        rm -rf "$prefix"
+        # Compiling every module takes longer than the tests, which import few of them.
+        quietly micromamba create --yes --no-pyc --prefix "$prefix" --override-channels \
+            --channel conda-forge --file "$wanted" pytest pytest-xdist ||
+            give_up "Could not install Dask."
+        printf '%s\n' "$record" >"$prefix/installed.yml"
+    ) 9>"$root/build/dask.lock"
+}
