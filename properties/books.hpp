@@ -9,6 +9,7 @@
 
 #include <ghostsim/model/ids.hpp>
 #include <ghostsim/model/lists.hpp>
+#include <ghostsim/sim/table_allocator.hpp>
 
 // The containers in which checkers keep their books.
 
@@ -85,7 +86,7 @@ public:
 private:
     static constexpr std::size_t pages_of_small_world = 8;
 
-    std::vector<Page> pages_;
+    std::vector<Page, sim::TableAllocator<Page>> pages_;
 };
 
 }  // namespace ghostsim::properties

@@ -30,7 +30,7 @@ public:
     WideVariant() : WideVariant(boost::mp11::mp_first<Kinds>{}) {}
     template <class Kind>
         requires(index_of<Kind> < count)
-    WideVariant(Kind value) : traits_(&traits_of<Kind>) {
+    WideVariant(Kind value) : storage_{}, traits_(&traits_of<Kind>) {
         if constexpr (is_large<Kind>) {
             ::new (storage_.bytes.data()) Stored<Kind>(std::make_shared<Kind>(std::move(value)));
         } else {
