@@ -30,7 +30,6 @@ public:
     };
     enum class Standing : std::uint8_t { busy, at_rest, violated };
 
-    Explorable& operator=(const Explorable&) = delete;
     virtual ~Explorable() = default;
 
     [[nodiscard]] virtual std::unique_ptr<Explorable> clone() const = 0;
@@ -39,14 +38,19 @@ public:
     /// fewest actions, so a count of the actions that are left need not be written.
     virtual void serialise(Writer& writer) const = 0;
 
-    /// Called once for each distinct state, to judge it and to append its choices.
+    /// Called once in a search for each distinct state, to judge it and to append its choices.
     virtual Standing examine(std::vector<Choice>& choices) const = 0;
 
     virtual Effect apply(Choice choice) = 0;
 
+    /// Optional: becomes a copy of another state of the same search, reusing its own memory. After
+    /// one false, the search clones and frees instead.
+    virtual bool assign(const Explorable& /*other*/) { return false; }
+
 protected:
     Explorable() = default;
     Explorable(const Explorable&) = default;
+    Explorable& operator=(const Explorable&) = default;
 };
 
 struct ExploreCounts {
@@ -55,7 +59,7 @@ struct ExploreCounts {
     std::uint64_t states_at_rest = 0;
     /// Every state that fewer actions than this reach has been seen.
     std::uint32_t layers_done = 0;
-    /// Held by the fingerprints and the frontier.
+    /// The most that was held by the fingerprints and the frontier.
     std::uint64_t bytes = 0;
 
     /// That two states had one 64-bit fingerprint, so that one of them was skipped.
@@ -78,8 +82,8 @@ struct Exploration {
     std::vector<Choice> path;
 };
 
-/// The counts of an exhausted search do not depend on `jobs`. Which of the counterexamples with the
-/// fewest actions is found does, but only in a large search.
+/// The states and transitions counted and the path do not depend on `jobs`, unless a limit is met.
+/// For that, one thread searches again when several have found a violation.
 Exploration explore(const Explorable& start, const ExploreLimits& limits = {});
 
 }  // namespace ghostsim::sim

@@ -1,43 +1,60 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <ghostsim/sim/table_allocator.hpp>
 
 namespace ghostsim::sim {
 
-/// The hashes of the states seen so far, shared by threads.
+/// The hashes of the states seen so far. Threads insert without a lock, and one that finds a hash
+/// writes nothing. It does not grow by itself.
 class Fingerprints {
 public:
-    /// False if it was there.
+    /// False if it was there. There must be room.
     bool insert(std::uint64_t fingerprint) {
-        Shard& shard = shards_[fingerprint % shard_count];
-        const std::scoped_lock lock(shard.mutex);
-        const std::size_t buckets = shard.set.bucket_count();
-        const bool is_new = shard.set.insert(fingerprint).second;
-        if (shard.set.bucket_count() != buckets) {
-            bytes_ += (shard.set.bucket_count() - buckets) * bucket_bytes;
+        fingerprint = std::max(fingerprint, free + 1);
+        for (std::size_t index = home_of(fingerprint);; index = (index + 1) & (cells_.size() - 1)) {
+            std::uint64_t found = cells_[index].load(std::memory_order_relaxed);
+            if (found == free && cells_[index].compare_exchange_strong(found, fingerprint,
+                                                                       std::memory_order_relaxed)) {
+                return true;
+            }
+            if (found == fingerprint) {
+                return false;
+            }
         }
-        return is_new;
     }
 
-    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+    [[gnu::always_inline]] void prefetch(std::uint64_t fingerprint) const {
+        __builtin_prefetch(&cells_[home_of(fingerprint)]);
+    }
+
+    [[nodiscard]] bool has_room_for(std::uint64_t total) const {
+        return 4 * total <= 3 * cells_.size();
+    }
+    /// Doubles the room. No other thread may use it meanwhile.
+    void grow();
+
+    [[nodiscard]] std::uint64_t bytes() const { return cells_.size() * sizeof(Cell); }
+    [[nodiscard]] std::uint64_t bytes_while_growing() const { return 3 * bytes(); }
 
 private:
-    /// So many that threads seldom meet, and that growth never needs much memory at once.
-    static constexpr std::size_t shard_count = 256;
-    static constexpr std::size_t bucket_bytes = sizeof(std::uint64_t) + 1;
+    using Cell = std::atomic<std::uint64_t>;
+    using Cells = std::vector<Cell, TableAllocator<Cell>>;
 
-    struct alignas(64) Shard {
-        std::mutex mutex;
-        boost::unordered_flat_set<std::uint64_t> set;
-    };
+    static constexpr std::uint64_t free = 0;
+    static constexpr unsigned first_index_bits = 10;
 
-    std::vector<Shard> shards_ = std::vector<Shard>(shard_count);
-    std::atomic<std::uint64_t> bytes_ = 0;
+    /// By the upper bits, so that growing reads and writes in order.
+    [[nodiscard]] std::size_t home_of(std::uint64_t fingerprint) const {
+        return fingerprint >> shift_;
+    }
+
+    Cells cells_ = Cells(std::size_t{1} << first_index_bits);
+    unsigned shift_ = 64 - first_index_bits;
 };
 
 }  // namespace ghostsim::sim

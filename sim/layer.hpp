@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <deque>
-#include <ranges>
 #include <span>
+#include <vector>
 
 #include <ghostsim/sim/explore.hpp>
 
@@ -15,52 +15,79 @@ namespace ghostsim::sim {
 class Layer {
 public:
     void add(std::size_t origin, std::span<const Choice> way, std::span<const Choice> actions) {
-        entries_.push_back({origin, choices_.size(), static_cast<std::uint32_t>(way.size()),
-                            static_cast<std::uint32_t>(actions.size())});
-        choices_.insert(choices_.end(), way.begin(), way.end());
-        choices_.insert(choices_.end(), actions.begin(), actions.end());
+        origins_.push_back(origin);
+        ways_.add(way);
+        actions_.add(actions);
     }
 
     /// Leaves the other empty.
     void take_all(Layer& other) {
-        for (Entry entry : other.entries_) {
-            entry.first += choices_.size();
-            entries_.push_back(entry);
+        origins_.insert(origins_.end(), other.origins_.begin(), other.origins_.end());
+        other.origins_.clear();
+        ways_.take_all(other.ways_);
+        actions_.take_all(other.actions_);
+    }
+
+    /// Once they are all taken, only the ways are needed.
+    void forget_actions() { actions_ = {}; }
+
+    [[nodiscard]] std::size_t size() const { return origins_.size(); }
+    [[nodiscard]] std::size_t origin_of(std::size_t index) const { return origins_[index]; }
+
+    /// A way begins with its only action, except in the first layer, where it has none.
+    void read_way(std::size_t index, bool is_first_layer, std::vector<Choice>& way) const {
+        ways_.read(index, false, way);
+        if (!is_first_layer) {
+            way.front().is_action = true;
         }
-        choices_.insert(choices_.end(), other.choices_.begin(), other.choices_.end());
-        other.entries_.clear();
-        other.choices_.clear();
+    }
+    void read_actions(std::size_t index, std::vector<Choice>& actions) const {
+        actions_.read(index, true, actions);
     }
 
-    [[nodiscard]] std::size_t size() const { return entries_.size(); }
-    [[nodiscard]] std::size_t origin_of(std::size_t index) const { return entries_[index].origin; }
-    [[nodiscard]] auto way_to(std::size_t index) const {
-        const Entry& entry = entries_[index];
-        return std::views::counted(choice_at(entry.first), entry.way_length);
-    }
-    [[nodiscard]] auto actions_of(std::size_t index) const {
-        const Entry& entry = entries_[index];
-        return std::views::counted(choice_at(entry.first + entry.way_length), entry.action_count);
-    }
-
-    static constexpr std::size_t bytes_for(std::size_t choice_count) {
-        return sizeof(Entry) + (choice_count * sizeof(Choice));
+    [[nodiscard]] std::size_t bytes() const {
+        return (origins_.size() * sizeof(std::size_t)) + ways_.bytes() + actions_.bytes();
     }
 
 private:
-    struct Entry {
-        std::size_t origin;
-        std::size_t first;
-        std::uint32_t way_length;
-        std::uint32_t action_count;
+    /// Lists of choices, as their codes alone.
+    class Lists {
+    public:
+        void add(std::span<const Choice> choices) {
+            for (const Choice choice : choices) {
+                codes_.push_back(choice.code);
+            }
+            ends_.push_back(codes_.size());
+        }
+
+        void take_all(Lists& other) {
+            for (const std::size_t end : other.ends_) {
+                ends_.push_back(codes_.size() + end);
+            }
+            codes_.insert(codes_.end(), other.codes_.begin(), other.codes_.end());
+            other.ends_.clear();
+            other.codes_.clear();
+        }
+
+        void read(std::size_t index, bool are_actions, std::vector<Choice>& choices) const {
+            choices.clear();
+            for (std::size_t at = index == 0 ? 0 : ends_[index - 1]; at < ends_[index]; ++at) {
+                choices.push_back({codes_[at], are_actions});
+            }
+        }
+
+        [[nodiscard]] std::size_t bytes() const {
+            return (ends_.size() * sizeof(std::size_t)) + (codes_.size() * sizeof(std::uint32_t));
+        }
+
+    private:
+        std::deque<std::size_t> ends_;
+        std::deque<std::uint32_t> codes_;
     };
 
-    [[nodiscard]] std::deque<Choice>::const_iterator choice_at(std::size_t index) const {
-        return choices_.begin() + static_cast<std::ptrdiff_t>(index);
-    }
-
-    std::deque<Entry> entries_;
-    std::deque<Choice> choices_;
+    std::deque<std::size_t> origins_;
+    Lists ways_;
+    Lists actions_;
 };
 
 }  // namespace ghostsim::sim

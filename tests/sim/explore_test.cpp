@@ -4,6 +4,7 @@
 #include <ghostsim/sim/explore.hpp>
 #include <ghostsim/tests/sim/two_phase_commit.hpp>
 #include <ghostsim/tests/support/catch.hpp>
+#include <ghostsim/tools/peers/two_phase_commit.hpp>
 
 namespace ghostsim::sim {
 namespace {
@@ -39,8 +40,9 @@ private:
 TEST_CASE("two-phase commit has the known number of states, however it is searched") {
     const auto [manager_count, state_count] = GENERATE(std::pair(3U, 288U), std::pair(5U, 8832U));
     const bool receiving_is_action = GENERATE(true, false);
-    const TwoPhaseCommit start(
-        {.manager_count = manager_count, .receiving_is_action = receiving_is_action});
+    const TwoPhaseCommit start({.manager_count = manager_count,
+                                .receiving_is_action = receiving_is_action,
+                                .is_assignable = GENERATE(true, false)});
 
     const Exploration alone = explore(start);
     CHECK(alone.end == End::exhausted);
@@ -71,6 +73,36 @@ TEST_CASE("a counterexample has the fewest actions, and replays") {
         CHECK((replay.apply(found.path[index]) == Explorable::Effect::violated) ==
               (index + 1 == found.path.size()));
     }
+}
+
+TEST_CASE("the benchmark's two-phase commit has them too, in one layer that threads share") {
+    const auto [manager_count, state_count] = GENERATE(std::pair(3U, 288U), std::pair(5U, 8832U));
+    const peers::TwoPhaseCommit start(manager_count);
+    const Exploration alone = explore(start);
+    CHECK(alone.end == End::exhausted);
+    CHECK(alone.counts.states == state_count);
+
+    const Exploration shared = explore(start, {.jobs = 4});
+    CHECK(shared.counts.states == state_count);
+    CHECK(shared.counts.transitions == alone.counts.transitions);
+}
+
+TEST_CASE("a counterexample and its counts do not depend on the number of threads") {
+    const TwoPhaseCommit start(
+        {.manager_count = 5, .quorum = 4, .receiving_is_action = GENERATE(true, false)});
+    const Exploration alone = explore(start);
+    const Exploration shared = explore(start, {.jobs = GENERATE(2U, 5U)});
+    REQUIRE(shared.end == End::violated);
+    CHECK(std::ranges::equal(shared.path, alone.path, {}, &Choice::code, &Choice::code));
+    CHECK(shared.counts.states == alone.counts.states);
+    CHECK(shared.counts.transitions == alone.counts.transitions);
+}
+
+TEST_CASE("threads that wait for work end when the search is cut short") {
+    CHECK(explore(Counter(), {.jobs = 3, .bytes = 400'000}).end == End::out_of_memory);
+    CHECK(explore(Counter(), {.jobs = 3, .on_progress = [](const auto&) { return false; }}).end ==
+          End::stopped);
+    CHECK_THROWS_AS(explore(Counter(1000), {.jobs = 3}), std::overflow_error);
 }
 
 TEST_CASE("a search that is cut short says why") {

@@ -20,6 +20,7 @@ public:
         /// The coordinator commits once this many are prepared.
         std::size_t quorum = manager_count;
         bool receiving_is_action = true;
+        bool is_assignable = true;
     };
 
     explicit TwoPhaseCommit(const Options& options)
@@ -27,6 +28,13 @@ public:
 
     [[nodiscard]] std::unique_ptr<Explorable> clone() const override {
         return std::make_unique<TwoPhaseCommit>(*this);
+    }
+
+    bool assign(const Explorable& other) override {
+        if (options_.is_assignable) {
+            *this = static_cast<const TwoPhaseCommit&>(other);
+        }
+        return options_.is_assignable;
     }
 
     void serialise(Writer& writer) const override { writer(decision_, managers_); }
