@@ -9,3 +9,5 @@ target_link_libraries(ghostsim PRIVATE ghostsim::cli)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT GHOSTSIM_INSTALL)
     set_target_properties(ghostsim PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
+
+add_subdirectory(peers)
