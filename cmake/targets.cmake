@@ -43,10 +43,11 @@ function(ghostsim_configure target)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
-# It replaces malloc, so no code names it. The library leaves that choice to its users.
+# It replaces malloc, which a linker does not see as a need. The library leaves that to its users.
 function(ghostsim_use_mimalloc program)
     if(GHOSTSIM_MIMALLOC AND TARGET mimalloc)
         target_link_libraries(${program} PRIVATE mimalloc)
+        target_link_options(${program} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-as-needed>)
     endif()
 endfunction()
 

@@ -14,7 +14,7 @@ give_up() {
     exit 2
 }
 
-# packages_for program|tests|sanitize|lint|browser|package
+# packages_for program|tests|sanitize|lint|browser|bench|package
 packages_for() {
     local boost=libboost-dev catch=libcatch2-dev
     # Debian 12's default Boost is too old, and its Catch2 has another name.
@@ -24,9 +24,10 @@ packages_for() {
     case $1 in
         program)
             echo g++ cmake ninja-build graphviz "$boost" libcli11-dev libfmt-dev \
-                libpugixml-dev libxxhash-dev nlohmann-json3-dev
+                libmimalloc-dev libpugixml-dev libxxhash-dev nlohmann-json3-dev
             ;;
         tests) echo "$catch" librapidcheck-dev git python3 python3-jsonschema ;;
+        bench) echo libns3-dev python3 spin ;;
         package) echo dpkg-dev file ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
         lint) echo clang{,-format,-tidy}-19 libclang-19-dev llvm-19-dev shellcheck ;;

@@ -205,6 +205,13 @@ struct BackupHash {
     std::vector<NodeId> holders;
 };
 
+/// Where a retiring BaseApp's Bases have gone (FIX-55).
+struct Farewell {
+    Shared<BackupHash> hash;
+    /// The processes that it means by the names in the hash.
+    std::vector<Acquaintance> heirs;
+};
+
 /// A Base on its way to another BaseApp (BASE-28).
 struct BaseImage {
     /// A `fallback` is the source's copy of an offloaded Base whose destination has died (BASE-35).
@@ -357,7 +364,7 @@ struct BackupBaseEntity { Shared<BaseImage> image; BaseImage::Use use{}; NodeId 
 struct StopBaseEntityBackup {};
 /// Its answer shows that all before it has arrived. A retiring BaseApp sends CellApps its hash in one (FIX-55),
 /// and a retiring CellApp an empty one (FIX-47).
-struct Confirm { std::uint32_t request = 0; Shared<BackupHash> farewell; };
+struct Confirm { std::uint32_t request = 0; Shared<Farewell> farewell; };
 struct ConfirmReply { std::uint32_t request = 0; };
 struct StartOffloading {};
 struct AckOffloadBackup {};

@@ -38,6 +38,10 @@ public:
     void serialise(sim::Writer& writer) const override;
     Standing examine(std::vector<sim::Choice>& choices) const override;
     Effect apply(sim::Choice choice) override;
+    bool assign(const sim::Explorable& other) override {
+        *this = static_cast<const State&>(other);
+        return true;
+    }
 
     [[nodiscard]] FrozenRun& run() { return run_; }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include <ghostsim/model/bigworld/baseapp/confirmations.hpp>
@@ -7,6 +8,14 @@
 
 namespace ghostsim::bigworld {
 namespace {
+
+Shared<Farewell> farewell_of(const BaseApp& app) {
+    auto farewell = std::make_shared<Farewell>(Farewell{app.backups.hashes.back()});
+    for (const NodeId heir : farewell->hash->apps) {
+        farewell->heirs.push_back(app.channels.acquaintance(heir));
+    }
+    return farewell;
+}
 
 void carry_out(BaseApp& app, const Confirmation& done, const Context& context) {
     switch (done.purpose) {
@@ -50,9 +59,8 @@ void await_confirmation(BaseApp& app, Confirmation confirmation, const Context& 
     }
     confirmation.request = ++app.backups.last_request;
     const bool is_farewell = confirmation.purpose == Confirmation::Purpose::farewell;
-    Message request(
-        Confirm{confirmation.request, is_farewell ? app.backups.hashes.back() : nullptr},
-        confirmation.save.effort());
+    Message request(Confirm{confirmation.request, is_farewell ? farewell_of(app) : nullptr},
+                    confirmation.save.effort());
     for (const NodeId other : confirmation.awaiting) {
         app.channels.post(other, request, context);
     }

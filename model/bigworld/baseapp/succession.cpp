@@ -10,6 +10,7 @@
 #include <ghostsim/model/bigworld/baseapp/persistence.hpp>
 #include <ghostsim/model/bigworld/baseapp/restore.hpp>
 #include <ghostsim/model/bigworld/baseapp/succession.hpp>
+#include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
@@ -88,8 +89,10 @@ void note_lost_base(BaseApp& app, EntityId entity, const Context& context) {
     auto data = std::make_shared<CellData>(first_cell_data(context.settings().spec_of(entity)));
     data->counter = static_cast<OffloadCounter>(data->counter + (number * counter_step));
     data->last_event = static_cast<EventNumber>(number % deaths_per_turn) * event_step;
+    // FIX-49. A late packet of the lost life's real must not move the next life's channel.
+    const Sequence floor = context.keeps(Switch::call_roll) ? wrap(number * succession_leap) : 0;
     app.bases[index_of(entity)] =
-        Base{.channel = Channel(Channel::Kind::base_end, no_node, entity),
+        Base{.channel = Channel(Channel::Kind::base_end, no_node, entity, floor),
              .cell_data = std::move(data),
              .doubt = context.keeps(Switch::call_roll) ? Base::Doubt::was_lost : Base::Doubt::none,
              .epoch = number,
@@ -178,6 +181,10 @@ void on_base_app_death(BaseApp& app, const HandleBaseAppDeath& notice, const Con
     Succession& succession = app.succession;
     succession.last_death = notice.number;
     if (app.phase != BaseApp::Phase::running && !app.backups.hashes.empty()) {
+        if (app.phase == BaseApp::Phase::leaving &&
+            contains(app.backups.hashes.back()->apps, notice.dead)) {
+            app.phase = BaseApp::Phase::dismissed;  // Its farewell names a dead heir (FIX-55).
+        }
         app.backups.hashes.back() = without_holder(*app.backups.hashes.back(), notice);
     }
     pass_on_offloaded(app, notice, context);

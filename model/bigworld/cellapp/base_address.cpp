@@ -9,6 +9,7 @@
 #include <ghostsim/model/bigworld/cellapp/player.hpp>
 #include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+#include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
@@ -123,13 +124,16 @@ bool repoint_condemned(Turn& turn, const Message& message) {
 }
 
 // A farewell can overtake the news that a mailbox now names its sender, or that an heir is alive.
+// It can also be slower than an heir's death, and than the birth of another of that name.
 void follow_farewells(CellApp& app) {
     for (std::size_t index = 0; index < app.base_homes.size(); ++index) {
         NodeId& home = app.base_homes[index];
         for (std::size_t hop = 0; hop < app.farewells.size() && app.farewells.contains(home);
              ++hop) {
-            const NodeId heir = app.farewells.at(home)->holders[index];
-            home = app.channels.is_dead(heir) ? home : heir;
+            const Farewell& farewell = *app.farewells.at(home);
+            const Acquaintance heir = app.channels.acquaintance(farewell.hash->holders[index]);
+            const Acquaintance* meant = find_by(farewell.heirs, &Acquaintance::node, heir.node);
+            home = heir.is_dead || heir.incarnation != meant->incarnation ? home : heir.node;
         }
     }
 }

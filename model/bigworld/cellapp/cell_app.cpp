@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <iterator>
+#include <span>
+
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/cell_app.hpp>
 #include <ghostsim/model/bigworld/cellapp/cells.hpp>
@@ -39,14 +43,22 @@ void for_each_real(Turn& turn, std::span<const EntityId> ids, const Act& act) {
     }
 }
 
-void advance_walks(Turn& turn, std::span<const EntityId> ids) {
+/// Returns false if no real has a timer, a client or an overflow, which spares a crowd two more
+/// rounds through memory.
+bool advance_walks(Turn& turn, std::span<const EntityId> ids) {
+    bool has_more_to_do = turn.settings().has_clients;
     for (std::size_t first = 0; first < ids.size(); first += batch_size) {
         const auto batch = ids.subspan(first, std::min(batch_size, ids.size() - first));
         if (ids.size() > batch_size) {
             fetch_records(turn, batch);
         }
-        for_each_real(turn, batch, advance_walk);
+        for_each_real(turn, batch, [&](Turn&, Entity& entity) {
+            has_more_to_do = has_more_to_do || !entity.real->controllers.timers.empty() ||
+                             entity.real->has_overflowed_window;
+            advance_walk(turn, entity);
+        });
     }
+    return has_more_to_do;
 }
 
 void fetch_addressees(const Turn& turn, const Packet& packet) {
@@ -62,18 +74,16 @@ void fetch_addressees(const Turn& turn, const Packet& packet) {
 }
 
 // BASE-21. The ids spread the backups over the period.
-void back_up_those_due(Turn& turn, std::span<const EntityId> ids) {
-    const Tick period = turn.settings().backup_period;
-    if (period == 0) {
-        return;
+Ids due_for_backup(const Turn& turn, std::span<const EntityId> ids) {
+    Ids due;
+    if (const Tick period = turn.settings().backup_period; period > 0) {
+        const auto slots = static_cast<std::uint32_t>(std::min<Tick>(period, UINT32_MAX));
+        const Tick slot = (period - (turn.game_time() % period)) % period;
+        std::ranges::copy_if(ids, std::back_inserter(due), [&](EntityId id) {
+            return static_cast<std::uint32_t>(id) % slots == slot;
+        });
     }
-    const auto slots = static_cast<std::uint32_t>(std::min<Tick>(period, UINT32_MAX));
-    const Tick due = (period - (turn.game_time() % period)) % period;
-    for (const EntityId& id : ids) {
-        if (static_cast<std::uint32_t>(id) % slots == due) {
-            for_each_real(turn, {&id, 1}, back_up_routinely);
-        }
-    }
+    return due;
 }
 
 // TICK-1
@@ -92,13 +102,17 @@ void tick(Turn& turn) {
         listed.insert(listed.end(), cell.reals.begin(), cell.reals.end());
     }
     const std::span<const EntityId> reals(listed.data(), listed.size());
-    advance_walks(turn, reals);
-    for_each_real(turn, reals, fire_due_timers);
+    const bool has_more_to_do = advance_walks(turn, reals);
+    if (has_more_to_do) {
+        for_each_real(turn, reals, fire_due_timers);
+    }
     turn.app.channels.finish_tick(turn.app.peers, turn);
     note_tick_complete(turn);
     run_notices(turn);
-    back_up_those_due(turn, reals);
-    for_each_real(turn, reals, report_window_overflow);
+    const Ids due = due_for_backup(turn, reals);
+    const std::span<const EntityId> backed_up(due.data(), due.size());
+    for_each_real(turn, backed_up, back_up_routinely);
+    for_each_real(turn, has_more_to_do ? reals : backed_up, report_window_overflow);
 
     if (turn.game_time() % turn.settings().pass_period == 0 || turn.is_fired(Timer::tick)) {
         for (auto& [space, cell] : turn.app.cells) {

@@ -97,6 +97,7 @@ void on_process_message(Turn& turn, NodeId from, const Message& message) {
             app.leaving = admission.leaving;
             app.channels.learn(admission.others, turn);
             app.mourning.last_death = admission.last_death;
+            follow_farewells(app);
         },
         [&](const ControlledShutDown& order) {
             app.phase = CellApp::Phase::stopping;

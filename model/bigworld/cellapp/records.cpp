@@ -54,19 +54,29 @@ void remove_record(Turn& turn, Entity& entity) {
     turn.app.entities.erase(entity.id);
 }
 
+// Each step reads only what the one before it has fetched.
 void fetch_records(const Turn& turn, std::span<const EntityId> ids) {
+    boost::container::small_vector<const Entity*, 128> records;
     for (const EntityId id : ids) {
         if (const Entity* entity = turn.find(id)) {
-            prefetch(entity);
-            prefetch(&turn.stage().versions[index_of(id)]);
+            records.push_back(entity);
+            prefetch(&entity->replica);
+            __builtin_prefetch(&entity->real);
+            __builtin_prefetch(&entity->phase);
         }
     }
     turn.anticipate(ids);
-    for (const EntityId id : ids) {
-        if (const Entity* entity = turn.find(id)) {
-            __builtin_prefetch(entity->replica.properties.data());
-            __builtin_prefetch(entity->real ? entity->real->haunts.data() : nullptr);
+    for (const Entity* entity : records) {
+        __builtin_prefetch(entity->replica.properties.data());
+        if (entity->real) {
+            prefetch(&entity->real->controllers);
+            __builtin_prefetch(&entity->real->haunts);
+            prefetch(&entity->real->witness);
+            __builtin_prefetch(&turn.stage().versions[index_of(entity->id)]);
         }
+    }
+    for (const Entity* entity : records) {
+        __builtin_prefetch(entity->real ? entity->real->haunts.data() : nullptr);
     }
 }
 

@@ -117,8 +117,8 @@ struct CellApp {
     Mourning mourning;
     /// By EntityId: the address in a script's mailbox to each Base.
     std::vector<NodeId> base_homes;
-    /// The frozen hash of each BaseApp that is about to exit (FIX-55).
-    std::map<NodeId, Shared<BackupHash>> farewells;
+    /// Of each BaseApp that is about to exit (FIX-55).
+    std::map<NodeId, Shared<Farewell>> farewells;
     /// The CellApps whose machine has refused a packet (DEATH-3).
     std::vector<NodeId> unreachable;
     /// The CellApps that are about to exit, and those that have yet to answer this one's farewell
