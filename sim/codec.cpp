@@ -11,10 +11,12 @@ void Writer::put_long_number(std::uint64_t number) {
     if (used_ + length_max > buffer_.size()) {
         flush();
     }
+    Byte* next = buffer_.data() + used_;
     for (; number >= 0x80U; number >>= 7U) {
-        buffer_[used_++] = static_cast<Byte>(number | 0x80U);
+        *next++ = static_cast<Byte>(number | 0x80U);
     }
-    buffer_[used_++] = static_cast<Byte>(number);
+    *next++ = static_cast<Byte>(number);
+    used_ = next - buffer_.data();
 }
 
 void Writer::put_text(std::string_view text) {

@@ -1,3 +1,4 @@
+#include <array>
 #include <limits>
 #include <map>
 #include <set>
@@ -5,6 +6,7 @@
 
 #include <ghostsim/sim/codec.hpp>
 #include <ghostsim/sim/random.hpp>
+#include <ghostsim/sim/wide_variant.hpp>
 #include <ghostsim/tests/support/catch.hpp>
 
 namespace ghostsim::sim {
@@ -115,6 +117,34 @@ TEST_CASE("what is written reads back") {
     PrivateCount counter;
     counter.raise();
     CHECK(round_trip(counter).count() == 1);
+}
+
+TEST_CASE("values of any length read back, wherever the writer's buffer fills") {
+    for (std::size_t length = 480; length < 540; ++length) {
+        const std::pair value(std::vector<std::string>{std::string(length, 'x'), "tail"},
+                              std::vector(length, UINT64_MAX >> (length % 64)));
+        CHECK((round_trip(value) == value));
+    }
+}
+
+TEST_CASE("a wide variant keeps a plain, an owning and a large value through copies and moves") {
+    using Large = std::pair<std::string, std::array<int, 40>>;
+    struct Catalogue {
+        using Kinds = boost::mp11::mp_list<int, std::string, Large>;
+    };
+    using Wide = WideVariant<Catalogue>;
+    STATIC_REQUIRE(sizeof(Wide) < sizeof(Large));
+    const std::vector<Wide> values{7, std::string(100, 'x'), Large{"y", {1, 2, 3}}};
+    for (const Wide& first : values) {
+        for (const Wide& second : values) {
+            Wide copy = first;
+            copy = second;
+            const Wide moved = std::move(copy);
+            CHECK(serialise(moved) == serialise(second));
+        }
+    }
+    CHECK(values[2].get<Large>().second[2] == 3);
+    CHECK(values[2].get_if<int>() == nullptr);
 }
 
 TEST_CASE("untracked values stay out of the bytes, but can travel beside them") {
