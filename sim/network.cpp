@@ -151,8 +151,7 @@ Network::Landing Network::land_among_obstacles(Slot slot, bool overrides_hold,
         must_wait =
             must_wait || cut_until || is_behind_parked || flight.serial >= blockage.stalled_from;
         if (cut_until && *cut_until != Time::max() && !is_behind_parked) {
-            scheduler.schedule(*cut_until, key_of(flight.link), scheduler.next_serial(),
-                               Appointment::Kind::partition_lifts, 0);
+            remind_of_lift(*cut_until, flight.link, scheduler);
         }
     }
     if (must_wait) {
@@ -161,6 +160,15 @@ Network::Landing Network::land_among_obstacles(Slot slot, bool overrides_hold,
     }
     counts_.dropped += cut_until ? 1 : 0;
     return cut_until ? Landing::lost : Landing::delivered;
+}
+
+// Each reminder tries every parked packet again, so two for one moment would breed.
+void Network::remind_of_lift(Time due, Link link, Scheduler& scheduler) {
+    lifts_.erase(lifts_.begin(), lifts_.upper_bound({scheduler.now(), UINT64_MAX}));
+    const Serial serial = scheduler.next_serial();
+    if (lifts_.emplace(due, key_of(link)).second) {
+        scheduler.schedule(due, key_of(link), serial, Appointment::Kind::partition_lifts, 0);
+    }
 }
 
 std::optional<Slot> Network::find_work() const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
@@ -154,6 +156,7 @@ private:
                          Duration slowness, Scheduler& scheduler);
     Launch launch_alone(Link link, const Envelope& envelope, const LinkQuality& quality,
                         Duration slowness, Scheduler& scheduler);
+    void remind_of_lift(Time due, Link link, Scheduler& scheduler);
     Landing land_among_obstacles(Slot slot, bool overrides_hold, Scheduler& scheduler);
     Slot occupy_slot(Link link, const Envelope& envelope, Serial serial);
     Slot add_flight(Link link, const Envelope& envelope, Time due, Scheduler& scheduler);
@@ -165,6 +168,8 @@ private:
     StreamTable streams_;
     /// By stream.
     boost::unordered_flat_map<std::uint64_t, Blockage> blockages_;
+    /// When a cut ends, and on which link, for each reminder that is still ahead.
+    std::set<std::pair<Time, std::uint64_t>> lifts_;
     std::vector<Departure> batch_;
     Time unscheduled_from_ = Time::max();
     std::vector<Flight> flights_;

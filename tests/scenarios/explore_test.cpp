@@ -53,9 +53,9 @@ sim::Bytes shape_of(const Cluster& cluster, std::size_t app_count) {
         const EntityId hero{0};
         sim::Bytes bytes;
         sim::Writer write(bytes);
-        if (const auto record = app.entities.find(hero); record != app.entities.end()) {
-            const bigworld::Replica& replica = record->second.replica;
-            write(record->second.real.has_value(), replica.version, replica.counter);
+        if (const auto* record = app.entities.find(hero); record != nullptr) {
+            const bigworld::Replica& replica = record->replica;
+            write(record->real.has_value(), replica.version, replica.counter);
         }
         std::multiset<std::size_t> stored;
         for (const NodeId sender : app.buffers.senders_of(hero)) {

@@ -86,7 +86,6 @@ std::uint64_t digest_of_any_run(std::uint64_t seed, bool is_batched) {
                 world = World(world);
                 break;
             default:
-                world.heal();
                 world.add_partition({.sides = {{a}, {b}}, .flapping = {{1ms, 1ms}}});
                 break;
         }

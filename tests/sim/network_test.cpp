@@ -273,6 +273,27 @@ TEST_CASE("a flapping partition is down first, then up, in turns") {
           (level == NetworkLevel::link ? numbers_below(10) : Numbers{3, 4, 8, 9}));
 }
 
+TEST_CASE("two partitions that flap in turns cost each turn the same few events") {
+    World world = make_world({}, NetworkLevel::link);
+    const Partition flapping{.sides = {{a}, {b, c}}, .flapping = {{.down = 10ms, .up = 10ms}}};
+    world.add_partition(flapping);
+    run_for(world, 10ms);
+    world.add_partition(flapping);
+    for (std::uint32_t channel = 0; channel < 3; ++channel) {
+        send(world, {a, b}, {.envelope = {.channel = channel}});
+        send(world, {c, a}, {.envelope = {.channel = channel}});
+    }
+    int events_left = 2000;
+    while (events_left > 0 && world.step(1s)) {
+        --events_left;
+    }
+    CHECK(world.now() == 1s);
+    CHECK(received(world, {a, b}).empty());
+    world.heal();
+    run_for(world, 10ms);
+    CHECK(received(world, {a, b}).size() == 1);
+}
+
 NodeId any_node() {
     return id_at<NodeId>(draw(0, 1));
 }

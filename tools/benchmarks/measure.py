@@ -24,7 +24,8 @@ class Cost:
         return json.loads(self.output)
 
     def number(self, index: int) -> float:
-        return float(self.output.split()[index])
+        """Of the last line."""
+        return float(self.output.splitlines()[-1].split()[index])
 
 
 class Bench:

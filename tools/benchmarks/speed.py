@@ -1,14 +1,10 @@
 """ghostsim beside ns-3 and SPIN, and on two cores beside one."""
 
-import re
 import sys
 
 from measure import Bench, Cost, median, print_heading, print_row
 
-NS3_SCHEDULERS = ("Map", "Heap", "List", "Calendar", "PriorityQueue")
 DELIVERIES = 10_000_000
-# The slowest of ns-3's schedulers take minutes for all the deliveries.
-TRIAL_DELIVERIES = 100_000
 FUZZ_RUNS = 4000
 # As tools/bench compiles the Promela model.
 RESOURCE_MANAGERS = 9
@@ -31,19 +27,15 @@ def delivery_rate(cost: Cost) -> float:
 
 def pass_tokens(bench: Bench, nodes: int, target: float) -> float:
     """Returns the rate of ns-3."""
-    ns3 = bench.peers / "token_passing_ns3"
-    fastest = max(
-        NS3_SCHEDULERS,
-        key=lambda scheduler: delivery_rate(bench.run(ns3, nodes, TRIAL_DELIVERIES, scheduler)),
-    )
     costs = bench.in_turns(
         {
             "ours": [bench.peers / "token_passing", nodes, DELIVERIES],
-            "ns-3": [ns3, nodes, DELIVERIES, fastest],
+            "ns-3": [bench.peers / "token_passing_ns3", nodes, DELIVERIES],
         }
     )
     theirs = median(costs["ns-3"], delivery_rate)
     ours = median(costs["ours"], delivery_rate)
+    fastest = costs["ns-3"][0].output.split()[2]
     print_ratio(f"Tokens passed, {nodes:,} nodes", ours, f"ns-3 ({fastest})", theirs, target)
     return theirs
 
@@ -59,23 +51,16 @@ def on_one_and_two_cores(bench: Bench, count: str, *arguments: object) -> tuple[
     return one, two
 
 
-def spin_count(cost: Cost, what: str) -> float:
-    found = re.search(rf"^\s*(\S+) {what}", cost.output, re.MULTILINE)
-    if found is None or "errors: 0" not in cost.output:
-        sys.exit(f"{cost.output}\nSPIN did not finish its search.")
-    return float(found[1])
-
-
 def commit_in_two_phases(bench: Bench) -> float:
     """Returns SPIN's rate of transitions."""
     costs = bench.in_turns(
         {
             "ours": [bench.peers / "two_phase_commit", RESOURCE_MANAGERS, 1],
-            "SPIN": [bench.peers / "pan", "-w24", "-m1000", "-E", "-n"],
+            "SPIN": [bench.peers / "pan", "-w24", "-m1000"],
         }
     )
     states = costs["ours"][0].number(0)
-    if spin_count(costs["SPIN"][0], "states, stored") != states:
+    if costs["SPIN"][0].number(0) != states:
         sys.exit(f"{costs['SPIN'][0].output}\nghostsim found {states:.0f} states.")
     ours, theirs = (median(each, lambda cost: states / cost.cpu_seconds) for each in costs.values())
     print_ratio(f"States of two-phase commit, {states:,.0f} in all", ours, "SPIN", theirs, 2)
@@ -87,7 +72,7 @@ def commit_in_two_phases(bench: Bench) -> float:
         f"{ours / theirs:.2f}",
         "32 bytes" + ("" if ours <= 32 else ", missed"),
     )
-    return median(costs["SPIN"], lambda cost: spin_count(cost, "transitions") / cost.cpu_seconds)
+    return median(costs["SPIN"], lambda cost: cost.number(1) / cost.cpu_seconds)
 
 
 def compare_with_peers(bench: Bench) -> None:
