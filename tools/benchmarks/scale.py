@@ -30,7 +30,10 @@ def crowd(bench: Bench, columns: int, rows: int, seconds: int, clients: int = 0)
 
 def shuttle(bench: Bench, steps: int) -> Path:
     round_trip = [
-        step for app in "BA" for step in ({"offload": {"entity": "hero", "to": app}}, {"wait": "1s"})
+        {"offload": {"entity": "hero", "to": "B"}},
+        {"wait": "1s"},
+        {"offload": {"entity": "hero", "to": "A"}},
+        {"wait": "1s"},
     ]
     return save(
         bench,
