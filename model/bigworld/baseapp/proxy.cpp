@@ -57,6 +57,8 @@ void on_login(const BaseTurn& turn) {
     turn.base.proxy.has_asked = true;
     if (turn.base.exists()) {
         attach_client(turn);
+    } else if (turn.app.has_said_farewell) {
+        log_client_off(turn);
     } else if (turn.base.phase == Base::Phase::destroyed && turn.base.doubt == Base::Doubt::none) {
         load_base(turn);
     }

@@ -77,6 +77,7 @@ void advance_retirement(BaseApp& app, const Context& context) {
     }
     if (app.phase == BaseApp::Phase::dismissed && context.keeps(Switch::say_farewell)) {
         app.phase = BaseApp::Phase::leaving;
+        app.has_said_farewell = true;
         await_confirmation(app,
                            {.purpose = Confirmation::Purpose::farewell,
                             .awaiting = context.settings().world->apps},

@@ -134,6 +134,8 @@ struct BaseApp {
     Vitals vitals;
     Phase phase = Phase::running;
     Tick offloading_since = 0;
+    /// Mailboxes may name the heirs by now, so no Base may begin here (FIX-55).
+    bool has_said_farewell = false;
     /// Of the CellAppMgr's numbering, and each CellApp's last (FIX-52).
     DeathNumber last_death = 0;
     std::map<NodeId, DeathNumber> cell_app_deaths;
