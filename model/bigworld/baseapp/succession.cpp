@@ -18,6 +18,18 @@ namespace {
 /// Above any version that a real has reached since its Base's last backup.
 constexpr Sequence succession_leap = 1U << 22U;
 
+// FIX-49. The record knows nothing of the lives since it was made, so a death's own number is what
+// leaves theirs behind.
+Shared<CellData> renumbered(CellData data, DeathNumber number) {
+    constexpr OffloadCounter counter_step = 1U << 12U;
+    constexpr EventNumber event_step = 1U << 20U;
+    constexpr DeathNumber deaths_per_turn = 1U << 10U;
+    data.counter = static_cast<OffloadCounter>(data.counter + (number * counter_step));
+    data.last_event =
+        std::max(data.last_event, static_cast<EventNumber>(number % deaths_per_turn) * event_step);
+    return std::make_shared<CellData>(std::move(data));
+}
+
 // FIX-49. Without a cell entity on record it waits as if it had asked for one.
 void begin_doubt(const BaseTurn& turn, Sequence last_version) {
     Base& base = turn.base;
@@ -54,6 +66,9 @@ void restore_base(BaseApp& app, EntityId entity, const BaseImage& image, NodeId 
     base.is_restoring = base.is_seeking_target = false;
     if (turn.keeps(Switch::call_roll)) {
         begin_doubt(turn, last_version);
+        for (Shared<CellData>* kept : {&base.cell_data, &base.cell_backup}) {
+            *kept = *kept ? renumbered(**kept, base.epoch) : nullptr;
+        }
     }
 
     turn.report_copies(entity, base.properties, place::load);
@@ -82,18 +97,12 @@ void restore_base(BaseApp& app, EntityId entity, const BaseImage& image, NodeId 
 
 /// What a later login starts from. Its numbers leave those of the lost life behind.
 void note_lost_base(BaseApp& app, EntityId entity, const Context& context) {
-    constexpr OffloadCounter counter_step = 1U << 12U;
-    constexpr EventNumber event_step = 1U << 20U;
-    constexpr DeathNumber deaths_per_turn = 1U << 10U;
     const DeathNumber number = app.succession.last_death;
-    auto data = std::make_shared<CellData>(first_cell_data(context.settings().spec_of(entity)));
-    data->counter = static_cast<OffloadCounter>(data->counter + (number * counter_step));
-    data->last_event = static_cast<EventNumber>(number % deaths_per_turn) * event_step;
     // FIX-49. A late packet of the lost life's real must not move the next life's channel.
     const Sequence floor = context.keeps(Switch::call_roll) ? wrap(number * succession_leap) : 0;
     app.bases[index_of(entity)] =
         Base{.channel = Channel(Channel::Kind::base_end, no_node, entity, floor),
-             .cell_data = std::move(data),
+             .cell_data = renumbered(first_cell_data(context.settings().spec_of(entity)), number),
              .doubt = context.keeps(Switch::call_roll) ? Base::Doubt::was_lost : Base::Doubt::none,
              .epoch = number,
              .phase = Base::Phase::destroyed};
@@ -145,7 +154,12 @@ void answer_roll_call(BaseApp& app, const Context& context) {
     succession.survivors.clear();
     auto roll = std::make_shared<Roll>(app.bases.size());
     for (std::size_t index = 0; index < app.bases.size(); ++index) {
-        const std::optional<Base>& base = app.bases[index];
+        std::optional<Base>& base = app.bases[index];
+        // FIX-51. A dead heir's successor never acknowledges, yet reals must be sent on to it.
+        if (base && base->heir != no_node &&
+            !app.backups.offloaded.contains(id_at<EntityId>(index))) {
+            base->has_heir_confirmed = true;
+        }
         if (base && base->phase != Base::Phase::offloaded && base->doubt != Base::Doubt::was_lost) {
             (*roll)[index] = {context.self(),
                               base->doubt == Base::Doubt::none
