@@ -15,9 +15,7 @@ void BaseSurvival::on(const Fact& fact, const Census& census, const Report& repo
             on_rehash(fact.node, census);
             break;
         case Event::base_leave:
-            pages_.edit(fact.entity).source = fact.node;
-            pages_.edit(fact.entity).offloaded_state = fact.state;
-            pages_.edit(fact.entity).is_backed_up |= census.health_of(fact.peer).has_failed;
+            on_leave(fact, census);
             break;
         case Event::base_backup:
         case Event::base_forget:
@@ -33,6 +31,17 @@ void BaseSurvival::on(const Fact& fact, const Census& census, const Report& repo
     }
 }
 
+void BaseSurvival::on_leave(const Fact& fact, const Census& census) {
+    Page& page = pages_.edit(fact.entity);
+    if (page.is_source_copy_newest) {
+        page.earlier_states.push_back(page.offloaded_state);
+    }
+    page.is_source_copy_newest = true;
+    page.source = fact.node;
+    page.offloaded_state = fact.state;
+    page.is_backed_up |= census.health_of(fact.peer).has_failed;
+}
+
 void BaseSurvival::on_arrival(const Fact& fact, const Census& census, const Report& report) {
     if (fact.name == reason::offload) {
         return;
@@ -40,6 +49,7 @@ void BaseSurvival::on_arrival(const Fact& fact, const Census& census, const Repo
     Page& page = pages_.edit(fact.entity);
     page.is_backed_up = false;
     page.source = no_node;
+    page.forget_source_copies();
     const BaseStanding& base = census[fact.entity].base;
     if (base.host == no_node || base.destination != no_node) {
         return;
@@ -65,7 +75,8 @@ void BaseSurvival::check_state(const Fact& arrival, const Report& report) const 
         return copy.holder == arrival.node && copy.state == arrival.state;
     };
     if (arrival.state != 0 && arrival.state != page.offloaded_state &&
-        (arrival.name == reason::offload || std::ranges::none_of(page.copies, is_as_kept))) {
+        (arrival.name == reason::offload || (std::ranges::none_of(page.copies, is_as_kept) &&
+                                             !contains(page.earlier_states, arrival.state)))) {
         report.violation("base-state-changed", arrival,
                          "{} got the Base of {} by {} at {}, with properties that differ from "
                          "those that were sent to it.",
@@ -97,6 +108,9 @@ void BaseSurvival::on_copy(const Fact& fact, const Census& census) {
     }
     const BaseStanding& base = census[fact.entity].base;
     if (base.life == BaseStanding::Life::here && base.host == fact.peer) {
+        if (fact.event == Event::base_backup && fact.name == reason::in_use) {
+            page.forget_source_copies();
+        }
         page.is_backed_up =
             fact.event == Event::base_backup && (page.is_backed_up || fact.name == reason::in_use);
     }

@@ -38,11 +38,21 @@ private:
         NodeId source = no_node;
         /// The digest of its properties when it was last offloaded.
         std::uint64_t offloaded_state = 0;
+        /// Those of the offloads before, whose sources keep their copies until there is a backup.
+        Few<std::uint64_t, 1> earlier_states;
         Few<Copy, 1> copies;
         /// A process that stood still with this Base while it was restored elsewhere.
         NodeId sleeper = no_node;
+        /// There has been no backup since the last offload.
+        bool is_source_copy_newest = false;
+
+        void forget_source_copies() {
+            earlier_states.clear();
+            is_source_copy_newest = false;
+        }
     };
 
+    void on_leave(const Fact& fact, const Census& census);
     void on_arrival(const Fact& fact, const Census& census, const Report& report);
     void check_state(const Fact& arrival, const Report& report) const;
     void on_rehash(NodeId owner, const Census& census);

@@ -228,6 +228,8 @@ struct RollEntry {
     NodeId app = no_node;
     /// Of a restored Base: the version that its real's end is to start afresh with.
     std::optional<Sequence> floor;
+    /// The BaseApps that it has left, and that have yet to exit (FIX-51).
+    std::vector<NodeId> former;
 };
 
 /// By EntityId. A Base that is lost has no app.

@@ -154,11 +154,10 @@ void answer_roll_call(BaseApp& app, const Context& context) {
     succession.survivors.clear();
     auto roll = std::make_shared<Roll>(app.bases.size());
     for (std::size_t index = 0; index < app.bases.size(); ++index) {
-        std::optional<Base>& base = app.bases[index];
-        // FIX-51. A dead heir's successor never acknowledges, yet reals must be sent on to it.
-        if (base && base->heir != no_node &&
-            !app.backups.offloaded.contains(id_at<EntityId>(index))) {
-            base->has_heir_confirmed = true;
+        const std::optional<Base>& base = app.bases[index];
+        if (base && base->phase == Base::Phase::offloaded &&
+            context.keeps(Switch::redirect_reals)) {
+            (*roll)[index].former = {context.self()};
         }
         if (base && base->phase != Base::Phase::offloaded && base->doubt != Base::Doubt::was_lost) {
             (*roll)[index] = {context.self(),

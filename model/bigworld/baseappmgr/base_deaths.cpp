@@ -90,9 +90,13 @@ void on_roll_call(BaseManager& manager, NodeId from, const RollCall& answer,
         return;
     }
     for (std::size_t index = 0; index < manager.roll.size(); ++index) {
-        if ((*answer.roll)[index].app != no_node) {
-            manager.roll[index] = (*answer.roll)[index];
+        const RollEntry& told = (*answer.roll)[index];
+        RollEntry& entry = manager.roll[index];
+        if (told.app != no_node) {
+            entry.app = told.app;
+            entry.floor = told.floor;
         }
+        entry.former.insert(entry.former.end(), told.former.begin(), told.former.end());
     }
     if (manager.unheard.empty()) {
         announce(manager, std::make_shared<Roll>(std::exchange(manager.roll, {})), context);

@@ -69,6 +69,11 @@ bool is_below_floor(const Channel& channel, const RollEntry& entry) {
     return entry.floor && precedes(channel.version(), *entry.floor);
 }
 
+// FIX-51. A former BaseApp whose heir has died sends no real on, and may be unable to exit.
+bool is_misdirected(const CellApp& app, const Channel& channel, const RollEntry& entry) {
+    return app.channels.is_dead(channel.peer()) || contains(entry.former, channel.peer());
+}
+
 void match_with_base(Turn& turn, Entity& entity, const RollEntry& entry) {
     Channel& channel = entity.real->channel;
     if (entry.app == no_node) {
@@ -79,7 +84,7 @@ void match_with_base(Turn& turn, Entity& entity, const RollEntry& entry) {
         channel = Channel(Channel::Kind::real_end, no_node, entity.id, entry.floor.value_or(0));
         repoint(turn, entity, entry.app);
         greet_restored_base(turn, entity);
-    } else if (turn.app.channels.is_dead(channel.peer())) {
+    } else if (is_misdirected(turn.app, channel, entry)) {
         repoint(turn, entity, entry.app);
     }
 }
@@ -170,7 +175,7 @@ void answer_roll(Turn& turn, const Roll& roll) {
         return is_lost(left.first) || is_below_floor(left.second, roll[index_of(left.first)]);
     });
     for (auto& [id, channel] : app.condemned) {
-        if (app.channels.is_dead(channel.peer())) {
+        if (is_misdirected(app, channel, roll[index_of(id)])) {
             channel.aim_at(roll[index_of(id)].app);
         }
     }
