@@ -27,7 +27,7 @@ packages_for() {
                 libmimalloc-dev libpugixml-dev libxxhash-dev nlohmann-json3-dev
             ;;
         tests) echo "$catch" librapidcheck-dev git python3 python3-jsonschema ;;
-        bench) echo libns3-dev python3 spin ;;
+        bench) echo libns3-dev python3 spin time ;;
         package) echo dpkg-dev file ;;
         sanitize) echo clang-19 libclang-rt-19-dev llvm-19 ;;
         lint) echo clang{,-format,-tidy}-19 libclang-19-dev llvm-19-dev shellcheck ;;

@@ -39,9 +39,12 @@ class Bench:
 
     def run(self, *command: object, statuses: Iterable[int] = (0,)) -> Cost:
         words = [str(word) for word in command]
+        peak = self.scratch / "peak"
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
             start = time.monotonic()
-            child = subprocess.Popen(words, stdout=output, stderr=errors, cwd=self.scratch)
+            # A child's own peak of memory would start at that of this process.
+            timed = ["time", "--quiet", "--format", "%M", "--output", str(peak), *words]
+            child = subprocess.Popen(timed, stdout=output, stderr=errors, cwd=self.scratch)
             _, status, usage = os.wait4(child.pid, 0)
             elapsed = time.monotonic() - start
             child.returncode = os.waitstatus_to_exitcode(status)
@@ -53,7 +56,7 @@ class Bench:
                     f"{' '.join(words)} ended with {child.returncode}, so its speed means little."
                 )
             cpu_seconds = usage.ru_utime + usage.ru_stime
-            return Cost(output.read(), cpu_seconds, elapsed, usage.ru_maxrss * 1024)
+            return Cost(output.read(), cpu_seconds, elapsed, int(peak.read_text()) * 1024)
 
     def in_turns(self, commands: Mapping[str, list[object]]) -> dict[str, list[Cost]]:
         """Taking turns spreads the machine's slow moments over all the commands."""
