@@ -8,11 +8,11 @@
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/bundled.hpp>
+#include <ghostsim/scenarios/campaign/workers.hpp>
 #include <ghostsim/scenarios/compare/comparison.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 #include <ghostsim/scenarios/metrics.hpp>
-#include <ghostsim/sim/parallel.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
@@ -49,30 +49,20 @@ Outcome run_variant(const Scenario& scenario) {
 bool run_all_seeds(std::vector<VariantResult>& results, const ComparisonOptions& options) {
     const std::uint64_t wanted = options.seeds * results.size();
     const auto start = std::chrono::steady_clock::now();
-    std::atomic<std::uint64_t> next = 0;
     std::atomic<std::uint64_t> done = 0;
     std::mutex mutex;
-    const auto work = [&] {
-        for (std::uint64_t index = next++; index < wanted; index = next++) {
-            VariantResult& result = results[index % results.size()];
-            Scenario scenario = result.variant.scenario;
-            scenario.seed += index / results.size();
-            try {
-                const Outcome outcome = run_variant(scenario);
-                const std::scoped_lock lock(mutex);
-                result.add(scenario.seed, outcome);
-            } catch (...) {
-                next = wanted;
-                throw;
-            }
-            ++done;
-        }
-    };
-    sim::in_parallel(options.jobs, work, [&] {
-        if (options.on_progress &&
-            !options.on_progress(std::chrono::steady_clock::now() - start, done, wanted)) {
-            next = wanted;
-        }
+    Workers workers(options.jobs, [&] {
+        return !options.on_progress ||
+               options.on_progress(std::chrono::steady_clock::now() - start, done, wanted);
+    });
+    workers.for_each(wanted, [&](std::uint64_t index) {
+        VariantResult& result = results[index % results.size()];
+        Scenario scenario = result.variant.scenario;
+        scenario.seed += index / results.size();
+        const Outcome outcome = run_variant(scenario);
+        const std::scoped_lock lock(mutex);
+        result.add(scenario.seed, outcome);
+        ++done;
     });
     return done == wanted;
 }

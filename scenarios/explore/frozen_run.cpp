@@ -1,6 +1,7 @@
 #include <utility>
 
 #include <ghostsim/scenarios/explore/frozen_run.hpp>
+#include <ghostsim/scenarios/link_sets.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
 #include <ghostsim/sim/simulation.hpp>
 
@@ -110,8 +111,7 @@ void FrozenRun::deliver_next(const sim::Lane& lane) {
     notes_.has_forwarded = false;
     cluster_->simulation().deliver_on(lane, 1);
     if (record_ != nullptr) {
-        const sim::LinkSet links{{.nodes = {lane.link.from}}, {.nodes = {lane.link.to}}};
-        record_->push_back({step::Deliver{links, 1, EntityId{lane.channel}}});
+        record_->push_back({step::Deliver{only(lane.link), 1, EntityId{lane.channel}}});
     }
     flush(lane.link.to);
     clear_retired_cells();

@@ -56,11 +56,6 @@ EntityId CastWorkload::player() {
     return dice_->pick(players_);
 }
 
-EntityId CastWorkload::other_than(EntityId entity) {
-    const std::size_t count = draft_->scenario.world.entities.size();
-    return id_at<EntityId>((index_of(entity) + 1 + dice_->below(count - 1)) % count);
-}
-
 void CastWorkload::change_session() {
     const EntityId entity = player();
     // As most games would: nothing is left of a player who has gone.
@@ -86,13 +81,14 @@ void CastWorkload::steer() {
 
 void CastWorkload::approach() {
     const EntityId entity = draft_->any_entity();
-    add(action::Move{entity, point_near(draft_->whereabouts.of(other_than(entity)).at, *dice_)});
+    add(action::Move{entity,
+                     point_near(draft_->whereabouts.of(draft_->other_than(entity)).at, *dice_)});
 }
 
 /// In and out of a player's view, or off and on its CellApp, faster than the handshake.
 void CastWorkload::flit() {
     const EntityId viewer = player();
-    const EntityId entity = other_than(viewer);
+    const EntityId entity = draft_->other_than(viewer);
     const bool is_by_ghost = dice_->chance(draft_->is_manual() ? 70 : 20);
     const Duration pause_max = dice_->chance(50) ? 30ms : 200ms;
     for (auto left = dice_->between(2, 4); left > 0; --left) {
@@ -117,7 +113,7 @@ void CastWorkload::call_from_client() {
                       .from = Party::client};
     if (dice_->chance(35)) {
         const Names& names = draft_->scenario.world.names;
-        call.entity = other_than(caller);
+        call.entity = draft_->other_than(caller);
         call.from = node_named(client_name_of(names.of(caller)), names);
     } else if (dice_->chance(30)) {
         call.to = Party::base;

@@ -17,7 +17,6 @@ public:
 
 private:
     EntityId player();
-    EntityId other_than(EntityId entity);
     void add(Action action) { draft_->add(std::move(action)); }
 
     void change_session();

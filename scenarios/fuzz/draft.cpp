@@ -37,6 +37,11 @@ EntityId Draft::any_entity() {
     return id_at<EntityId>(dice.below(scenario.world.entities.size()));
 }
 
+EntityId Draft::other_than(EntityId entity) {
+    const std::size_t count = scenario.world.entities.size();
+    return id_at<EntityId>((index_of(entity) + 1 + dice.below(count - 1)) % count);
+}
+
 NodeId Draft::any_node() {
     return id_at<NodeId>(dice.below(scenario.world.names.nodes.size()));
 }

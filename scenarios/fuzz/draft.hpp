@@ -8,16 +8,10 @@
 
 #include <ghostsim/scenarios/fuzz/dice.hpp>
 #include <ghostsim/scenarios/fuzz/whereabouts.hpp>
+#include <ghostsim/scenarios/link_sets.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
 namespace ghostsim::scenarios {
-
-inline sim::NodeSet only(NodeId node) {
-    return {.nodes = {node}};
-}
-inline sim::LinkSet only(sim::Link link) {
-    return {only(link.from), only(link.to)};
-}
 
 /// A scenario whose steps are being written while it runs: what the workload, the faults and the
 /// courier share.
@@ -39,6 +33,7 @@ public:
     NodeId app();
     [[nodiscard]] NodeId app_in_focus() const { return app_in_focus_; }
     EntityId any_entity();
+    EntityId other_than(EntityId entity);
     NodeId any_node();
 
     [[nodiscard]] bool is_manual() const { return scenario.world.placement == Placement::manual; }

@@ -78,11 +78,6 @@ const EntitySpec& PlainWorkload::spec_of(EntityId entity) const {
     return draft_->scenario.world.entities[index_of(entity)];
 }
 
-EntityId PlainWorkload::other_than(EntityId entity) {
-    const std::size_t count = draft_->scenario.world.entities.size();
-    return id_at<EntityId>((index_of(entity) + 1 + dice_->below(count - 1)) % count);
-}
-
 Point PlainWorkload::point_for(EntityId entity) {
     const Whereabouts::Entity& known = draft_->whereabouts.of(entity);
     return dice_->chance(50)
@@ -129,7 +124,7 @@ Action PlainWorkload::hop(EntityId entity) {
 }
 
 Action PlainWorkload::teleport(EntityId entity) {
-    const EntityId near = other_than(entity);
+    const EntityId near = draft_->other_than(entity);
     const NodeId host = draft_->whereabouts.of(near).host;
     return action::Teleport{
         entity, near, host == no_node || dice_->chance(bounce_percent_) ? draft_->app() : host};
@@ -140,7 +135,7 @@ Action PlainWorkload::timer(EntityId entity) {
 }
 
 Action PlainWorkload::give(EntityId entity) {
-    return action::Give{entity, other_than(entity), dice_->between(1, 2)};
+    return action::Give{entity, draft_->other_than(entity), dice_->between(1, 2)};
 }
 
 Action PlainWorkload::save(EntityId entity) {
@@ -152,7 +147,8 @@ Action PlainWorkload::request(EntityId entity) {
 }
 
 Action PlainWorkload::destroy(EntityId entity) {
-    return dice_->chance(80) ? action::Destroy{entity} : action::Destroy{other_than(entity)};
+    return dice_->chance(80) ? action::Destroy{entity}
+                             : action::Destroy{draft_->other_than(entity)};
 }
 
 void PlainWorkload::calls() {

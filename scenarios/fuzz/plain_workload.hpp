@@ -18,7 +18,6 @@ private:
     /// Adds the action, or else does something to get a real for it.
     void with_real(Maker make);
     [[nodiscard]] const EntitySpec& spec_of(EntityId entity) const;
-    EntityId other_than(EntityId entity);
     Point point_for(EntityId entity);
     Party mover_of(EntityId entity);
     ScriptId script(EntityId owner);

@@ -181,7 +181,7 @@ void ProcessFaults::restart_manager() {
     }
     const NodeId manager = node_named("cellappmgr", draft_->scenario.world.names);
     draft_->add(step::Heal{});
-    draft_->add(step::Release{{{.is_everyone = true}, {.is_everyone = true}}});
+    draft_->add(step::Release{every_link()});
     draft_->add(step::Settle{});
     draft_->add(Action(action::Crash{manager}));
     draft_->add(Action(action::Restart{manager}));

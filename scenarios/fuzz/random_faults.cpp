@@ -27,7 +27,7 @@ void RandomFaults::strike() {
     if (dice_->chance(50)) {
         fault.links = {only(draft_->any_node()), {.is_everyone = true}};
     } else {
-        fault.links = {{.is_everyone = true}, {.is_everyone = true}};
+        fault.links = every_link();
         fault.messages = sim::MessageKinds{1}
                          << dice_->below(draft_->scenario.protocol->messages.size());
     }

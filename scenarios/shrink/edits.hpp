@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include <ghostsim/scenarios/link_sets.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
 // Looking into steps, and changing lists of them.
@@ -46,14 +47,6 @@ inline ScriptId script_of(const Action& action) {
     }
     const auto* on = std::get_if<action::On>(&action);
     return on == nullptr ? no_script : on->script;
-}
-
-inline sim::LinkSet only(sim::Link link) {
-    return {{.nodes = {link.from}}, {.nodes = {link.to}}};
-}
-
-inline sim::LinkSet every_link() {
-    return {{.is_everyone = true}, {.is_everyone = true}};
 }
 
 template <class Item>
