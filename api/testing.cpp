@@ -6,6 +6,7 @@
 #include <ghostsim/api/enrolment.hpp>
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>
+#include <ghostsim/scenarios/report/campaign_report.hpp>
 #include <ghostsim/scenarios/report/explore_report.hpp>
 #include <ghostsim/scenarios/report/text.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>

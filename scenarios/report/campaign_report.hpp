@@ -8,6 +8,7 @@
 
 #include <ghostsim/scenarios/campaign.hpp>
 #include <ghostsim/scenarios/report/reproducer.hpp>
+#include <ghostsim/scenarios/report/summary.hpp>
 #include <ghostsim/scenarios/report/verdict.hpp>
 
 namespace ghostsim::report {
@@ -33,5 +34,15 @@ struct CampaignReport {
 /// Writes each failure's scenario and drawings into the folder. Throws InputError.
 std::vector<Reproducer> save_reproducers(const scenarios::CampaignResult& result,
                                          const std::filesystem::path& folder);
+
+/// Without a line end.
+std::string progress_text(const scenarios::CampaignProgress& progress);
+
+/// The figures that depend on the machine.
+std::string speed_text(const scenarios::CampaignResult& result);
+
+/// `program` is what the user types to start ghostsim.
+std::string campaign_text(const CampaignReport& report, std::string_view program);
+Summary summary_of(const CampaignReport& report);
 
 }  // namespace ghostsim::report
