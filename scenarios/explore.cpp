@@ -6,8 +6,8 @@
 #include <ghostsim/scenarios/explore/counterexample.hpp>
 #include <ghostsim/scenarios/format/spellings.hpp>
 #include <ghostsim/scenarios/promises.hpp>
-#include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::scenarios {
@@ -47,9 +47,7 @@ std::vector<std::string> texts_of_untaken(const Plan& plan, std::vector<Step> un
 }
 
 Counterexample describe(Scenario scenario, std::uint32_t actions) {
-    const Outcome outcome = run(scenario);
-    sim::expect(!outcome.violations.empty() && !outcome.complaint, "a counterexample replays");
-    const Violation& violation = outcome.violations.front();
+    const Violation violation = violation_in(scenario);
     scenario.name = fmt::format("{} fails in an exhaustive search", violation.property);
     scenario.description = violation.message;
     return {std::move(scenario), violation, actions};

@@ -11,10 +11,8 @@
 #include <ghostsim/scenarios/campaign/triage.hpp>
 #include <ghostsim/scenarios/campaign/workers.hpp>
 #include <ghostsim/scenarios/cause.hpp>
-#include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/shrink/shrink.hpp>
 #include <ghostsim/scenarios/shrink/size.hpp>
-#include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::scenarios {
 namespace {
@@ -99,9 +97,7 @@ Failure failure_of(const Group& group, const Suspect& smallest, std::uint64_t se
             failure.run_count += suspect->run_count;
         }
     }
-    const Outcome outcome = run(failure.scenario);
-    sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
-    failure.violation = outcome.violations.front();
+    failure.violation = violation_in(failure.scenario);
     failure.scenario.name =
         fmt::format("{} fails in run {} of seed {}", failure.violation.property, failure.run, seed);
     failure.scenario.description = with_remark(failure.violation.message, smallest.shrunk->luck);

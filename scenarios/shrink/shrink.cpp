@@ -6,6 +6,7 @@
 #include <ghostsim/scenarios/shrink/edits.hpp>
 #include <ghostsim/scenarios/shrink/passes.hpp>
 #include <ghostsim/scenarios/shrink/shrink.hpp>
+#include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::scenarios {
 namespace shrinking {
@@ -100,7 +101,7 @@ Luck shrink_and_judge(Trials& trials) {
     while (true) {
         reduce(trials);
         if (trials.is_stopped()) {
-            return Luck::seed;
+            return Luck::untested;
         }
         const std::vector<std::uint64_t> seeds = sparing_seeds(trials, shrink_seed_count);
         if (seeds.empty()) {
@@ -175,12 +176,23 @@ Scenario shrink(Scenario scenario) {
     return std::move(result.scenario);
 }
 
+Violation violation_in(const Scenario& reproducer) {
+    const Outcome outcome = run(reproducer);
+    sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
+    const std::string property =
+        reproducer.expected_violation.value_or(outcome.violations.front().property);
+    return *std::ranges::find(outcome.violations, property, &Violation::property);
+}
+
 std::string with_remark(std::string description, Luck luck) {
     if (luck == Luck::none) {
         return description;
     }
     if (!description.empty()) {
         description += description.ends_with('.') ? " " : ". ";
+    }
+    if (luck == Luck::untested) {
+        return description + "It may need its seed: shrinking was stopped before it could tell.";
     }
     return description +
            (luck == Luck::seed

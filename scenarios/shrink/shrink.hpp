@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include <ghostsim/model/violation.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
 namespace ghostsim::scenarios {
@@ -22,6 +23,8 @@ enum class Luck : std::uint8_t {
     none,
     /// The network is fixed, but the seed breaks a tie or steers a wanderer.
     seed,
+    /// The network is fixed, and shrinking was stopped before it had tried those seeds.
+    untested,
     /// Latency or faults are left to chance.
     network,
 };
@@ -43,6 +46,9 @@ ShrinkResult shrink(Scenario scenario, const ShrinkOptions& options);
 
 /// The same with the usual effort. If luck remains, the description says so.
 Scenario shrink(Scenario scenario);
+
+/// Replays a shrunk scenario, and returns the violation that it expects, or else its first.
+Violation violation_in(const Scenario& reproducer);
 
 /// A reproducer's description, followed by a sentence on the luck that it needs, if any.
 std::string with_remark(std::string description, Luck luck);

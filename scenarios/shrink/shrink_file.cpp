@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <ostream>
 #include <system_error>
 
@@ -7,7 +6,6 @@
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/runner.hpp>
 #include <ghostsim/scenarios/shrink/shrink_file.hpp>
-#include <ghostsim/sim/expect.hpp>
 #include <ghostsim/traces/write_file.hpp>
 
 namespace ghostsim::scenarios {
@@ -44,14 +42,6 @@ Scenario failing_part(Scenario scenario, const fs::path& file) {
                         file.string(), *outcome.complaint));
     }
     return scenario;
-}
-
-Violation violation_in(const Scenario& scenario) {
-    const Outcome outcome = run(scenario);
-    sim::expect(!outcome.violations.empty() && !outcome.complaint, "a reproducer reproduces");
-    const std::string property =
-        scenario.expected_violation.value_or(outcome.violations.front().property);
-    return *std::ranges::find(outcome.violations, property, &Violation::property);
 }
 
 /// Under a name that no file has, and that `run` passes over in a folder.

@@ -77,6 +77,14 @@ TEST_CASE("shrinking that is cut short still gives a scenario that fails") {
     CHECK(run(result.scenario).symptom == run(large).symptom);
 }
 
+TEST_CASE("shrinking that is stopped on a fixed network does not claim that a seed is needed") {
+    Scenario large = busy_crossing("MUT-19");
+    large.network = {.quality = {std::chrono::milliseconds(1), std::chrono::milliseconds(1)}};
+    const ShrinkResult result = shrink(large, {.should_stop = [] { return true; }});
+    CHECK(result.luck == Luck::untested);
+    CHECK(tests::contains(with_remark("", result.luck), "may need its seed"));
+}
+
 TEST_CASE("a packet that luck doubled is doubled by a step") {
     const Scenario large = parse_scenario(R"({
       "mutants": ["run-duplicates"], "network": {"duplicate": 0.9},
