@@ -13,7 +13,7 @@ namespace {
 using scenarios::Scenario;
 
 /// In the order of scenarios::Luck.
-constexpr std::array luck_names{"none", "seed", "network"};
+constexpr std::array luck_names{"none", "seed", "untested", "network"};
 
 std::size_t count_entities(const Scenario& scenario) {
     std::size_t count = scenario.world.entities.size();
@@ -49,28 +49,25 @@ std::string sizes_table(const Scenario& before, const Scenario& after) {
 
 std::string shrink_text(const scenarios::ShrunkFile& shrunk, std::string_view program) {
     const scenarios::ShrinkResult& after = shrunk.after;
-    std::string text = printable(fmt::format("Shrank {} to {} in {}", shrunk.input.string(),
-                                             shrunk.output.string(), counted(after.runs, "run")));
-    text += "\n\n" + sizes_table(shrunk.before, after.scenario) + '\n';
-    const auto add_line = [&](std::string_view line) { text += printable(line) + '\n'; };
-    add_line(fmt::format("{}: {}", shrunk.violation.property, shrunk.violation.message));
-    add_line(after.luck == scenarios::Luck::none
-                 ? fmt::format("It fails under each of the {} seeds that were tried.",
-                               scenarios::shrink_seed_count)
-                 : with_remark("", after.luck));
+    std::string text = line("Shrank {} to {} in {}", shrunk.input.string(), shrunk.output.string(),
+                            counted(after.runs, "run")) +
+                       '\n' + sizes_table(shrunk.before, after.scenario) + '\n' +
+                       line("{}: {}", shrunk.violation.property, shrunk.violation.message);
+    text += after.luck == scenarios::Luck::none
+                ? line("It fails under each of the {} seeds that were tried.",
+                       scenarios::shrink_seed_count)
+                : line("{}", with_remark("", after.luck));
     if (!after.is_complete) {
-        add_line("The effort ran out. Shrink the result again, or raise --effort.");
+        text += line("The effort ran out. Shrink the result again, or raise --effort.");
     }
     if (shrunk.before.expected_violation && !after.scenario.expected_violation) {
-        add_line(
-            fmt::format("The input expects {} to fail, which holds; the result has no `expect`.",
-                        *shrunk.before.expected_violation));
+        text += line("The input expects {} to fail, which holds; the result has no `expect`.",
+                     *shrunk.before.expected_violation);
     }
     if (shrunk.backup) {
-        add_line(fmt::format("The input is kept as {}", shrunk.backup->string()));
+        text += line("The input is kept as {}", shrunk.backup->string());
     }
-    add_line(
-        fmt::format("Replay: {} run {}", shell_word(program), shell_word(shrunk.output.string())));
+    text += line("Replay: {}", replay_command_line(program, shrunk.output.string()));
     return text;
 }
 

@@ -16,8 +16,14 @@ constexpr std::size_t diagrams_size_max = 800'000;
 /// One line, in which nothing is markup.
 std::string markdown_text(std::string_view text) {
     constexpr std::string_view markup = R"(\`*_[]<>|&#~$)";
+    // At the beginning these open a list or a block of code.
+    constexpr std::string_view block_openers = "-+ 0123456789";
     std::string escaped;
     for (const char letter : printable(text)) {
+        if (escaped.empty() && block_openers.find(letter) != std::string_view::npos) {
+            escaped = fmt::format("&#{};", int{letter});
+            continue;
+        }
         if (markup.find(letter) != std::string_view::npos) {
             escaped += '\\';
         }

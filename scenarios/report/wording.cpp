@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/wording.hpp>
@@ -29,11 +30,19 @@ std::string shell_word(std::string_view text) {
     if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
         return std::string(text);
     }
-    std::string word = "'";
-    for (const char letter : text) {
-        word += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
+    if (printable(text) == text) {
+        return "'" + boost::replace_all_copy(std::string(text), "'", R"('\'')") + "'";
     }
-    return word + "'";
+    // Inside $'...' a shell reads the escapes of `printable` back.
+    std::string word = boost::replace_all_copy(std::string(text), "\\", R"(\\)");
+    boost::replace_all(word, "'", R"(\')");
+    return "$'" + printable(word) + "'";
+}
+
+std::string replay_command_line(std::string_view program, std::string_view file) {
+    // Quotes would not keep it from being read as a flag.
+    return fmt::format("{} run {}{}", shell_word(program), file.starts_with('-') ? "./" : "",
+                       shell_word(file));
 }
 
 std::string format_digest(std::uint64_t digest) {

@@ -26,8 +26,11 @@ std::string wrapped_list(const std::vector<std::string_view>& items, std::size_t
 /// "1 packet", "12,000 packets".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// As one word for a shell, with quotes only if it needs them.
+/// As one printable word for a shell, with quotes only if it needs them.
 std::string shell_word(std::string_view text);
+
+/// What to paste into a shell to replay the file. `program` is what starts ghostsim.
+std::string replay_command_line(std::string_view program, std::string_view file);
 
 std::string format_digest(std::uint64_t digest);
 
