@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include <ghostsim/traces/causal_order.hpp>
+#include <ghostsim/traces/past.hpp>
 #include <ghostsim/traces/phrase.hpp>
 #include <ghostsim/traces/slice.hpp>
 
@@ -45,14 +45,6 @@ bool only_keeps_up(const Fact& fact) {
     }
 }
 
-bool is_transmission(const Fact& fact) {
-    return fact.event == Event::packet_drop || fact.event == Event::packet_resend;
-}
-
-bool is_about_a_link(const Fact& fact) {
-    return fact.event == Event::link_cut || fact.event == Event::link_heal;
-}
-
 bool is_end_of_run(const Fact& fact) {
     return fact.event == Event::rest || fact.event == Event::deadline ||
            fact.event == Event::drained;
@@ -83,30 +75,22 @@ public:
         : trace_(&trace),
           violation_(&violation),
           order_(order),
-          sends_(sends_of(order)),
-          receives_(order.size(), no_position),
-          triggers_(order.size(), no_position),
-          is_earlier_(order.size()),
+          past_(past_of(violation, order, trace.has_global_clock)),
           is_kept_(order.size()),
-          has_effect_(order.size()),
           is_subject_(trace.names.entities.size()) {
-        const std::size_t end = position_of(violation, order, trace.has_global_clock);
-        find_earlier(violation, end);
-        link_facts();
-        survey_messages();
-        is_at_rest_ = end > 0 && is_end_of_run(*order[end - 1]);
+        is_at_rest_ = past_.end > 0 && is_end_of_run(*order[past_.end - 1]);
         for (const Violation& other : trace.violations) {
             if (other.t == violation.t && other.entity == violation.entity) {
                 name_subjects(other);
             }
         }
-        add_related_subjects(violation, end);
+        add_related_subjects(violation);
         find_hosts();
     }
 
     std::vector<bool> slice() && {
         for (std::size_t position = order_.size(); position-- > 0;) {
-            if (is_earlier_[position] && (is_kept_[position] || leads_on(position))) {
+            if (past_.is_earlier[position] && (is_kept_[position] || leads_on(position))) {
                 keep(position);
             }
         }
@@ -120,86 +104,6 @@ public:
     }
 
 private:
-    /// What a node is busy with.
-    struct Handling {
-        std::uint64_t handler = 0;
-        std::size_t receive = no_position;
-        /// A packet's header can have effects before its first message has.
-        std::vector<std::size_t> before_receive;
-    };
-
-    /// Without a global clock, all may have come earlier that did not follow from the violation.
-    void find_earlier(const Violation& violation, std::size_t end) {
-        std::fill_n(is_earlier_.begin(), end, true);
-        if (trace_->has_global_clock || violation.node == no_node) {
-            return;
-        }
-        std::set<NodeId> informed{violation.node};
-        for (std::size_t position = end; position < order_.size(); ++position) {
-            const Fact& fact = *order_[position];
-            if (fact.event == Event::receive && sends_[position] != no_position &&
-                !is_earlier_[sends_[position]]) {
-                informed.insert(fact.node);
-            }
-            is_earlier_[position] = !informed.contains(fact.node);
-        }
-    }
-
-    void link_facts() {
-        std::map<NodeId, Handling> handlings;
-        for (std::size_t position = 0; position < order_.size(); ++position) {
-            const Fact& fact = *order_[position];
-            if (!is_earlier_[position] || is_transmission(fact) || is_about_a_link(fact)) {
-                continue;
-            }
-            Handling& handling = handlings[fact.node];
-            if (handling.handler != fact.handler) {
-                handling = {.handler = fact.handler};
-            }
-            if (fact.event != Event::receive) {
-                handle(position, handling);
-                continue;
-            }
-            handling.receive = position;
-            if (sends_[position] != no_position) {
-                receives_[sends_[position]] = position;
-            }
-            for (const std::size_t early : std::exchange(handling.before_receive, {})) {
-                triggers_[early] = position;
-            }
-        }
-    }
-
-    void handle(std::size_t position, Handling& handling) {
-        const Fact& fact = *order_[position];
-        triggers_[position] = handling.receive;
-        if (handling.receive == no_position) {
-            if (fact.handler != 0) {
-                handling.before_receive.push_back(position);
-            }
-        } else if (fact.handler == 0 && fact.t != order_[handling.receive]->t) {
-            // A log without handlers does not say where the handling of a message ends.
-            handling.receive = no_position;
-        }
-    }
-
-    void survey_messages() {
-        std::vector<Duration> latencies;
-        for (std::size_t position = 0; position < order_.size(); ++position) {
-            if (receives_[position] != no_position && trace_->has_global_clock) {
-                latencies.push_back(order_[receives_[position]]->t - order_[position]->t);
-            }
-            if (triggers_[position] != no_position && order_[position]->event != Event::send) {
-                has_effect_[triggers_[position]] = true;
-            }
-        }
-        if (!latencies.empty()) {
-            const auto median = latencies.begin() + (std::ssize(latencies) / 2);
-            std::ranges::nth_element(latencies, median);
-            usual_latency_ = *median;
-        }
-    }
-
     void name_subjects(const Violation& violation) {
         const Names& names = trace_->names;
         for (std::size_t index = 0; index < names.entities.size(); ++index) {
@@ -218,8 +122,8 @@ private:
 
     /// A rider goes where its vehicle goes. A violation without an entity is about whichever its
     /// node was busy with.
-    void add_related_subjects(const Violation& violation, std::size_t end) {
-        for (std::size_t position = end; position-- > 0;) {
+    void add_related_subjects(const Violation& violation) {
+        for (std::size_t position = past_.end; position-- > 0;) {
             const Fact& fact = *order_[position];
             if (fact.event == Event::vehicle_board && is_subject(fact.entity) &&
                 fact.other != no_entity) {
@@ -235,12 +139,12 @@ private:
         hosts_ = scenes_;
         for (std::size_t position = 0; position < order_.size(); ++position) {
             const Fact& fact = *order_[position];
-            if (is_earlier_[position] && is_subject(fact.entity)) {
+            if (past_.is_earlier[position] && is_subject(fact.entity)) {
                 hosts_.insert(fact.node);
                 if (fact.event == Event::send) {
                     hosts_.insert(fact.peer);
                 }
-            } else if (is_earlier_[position] && fact.event == Event::death_declare) {
+            } else if (past_.is_earlier[position] && fact.event == Event::death_declare) {
                 has_host_died_ = has_host_died_ || hosts_.contains(fact.peer);
             }
         }
@@ -253,7 +157,7 @@ private:
         return hosts_.empty() || hosts_.contains(node);
     }
     [[nodiscard]] bool is_never_received(std::size_t position) const {
-        return order_[position]->event == Event::send && receives_[position] == no_position;
+        return order_[position]->event == Event::send && past_.receives[position] == no_position;
     }
 
     /// Whether the fact belongs to the slice, given all later ones that do.
@@ -273,7 +177,7 @@ private:
             // One that arrived is kept by its receive, or not at all.
             return is_never_received(position) && is_missed(fact);
         }
-        if (fact.event == Event::receive && is_at_rest_ && !has_effect_[position]) {
+        if (fact.event == Event::receive && is_at_rest_ && !past_.has_effect[position]) {
             // What is missing at rest may be just what should have come of it.
             return true;
         }
@@ -284,7 +188,7 @@ private:
     /// A run that ends at its violation leaves messages on their way that had no time to matter.
     [[nodiscard]] bool is_missed(const Fact& send) const {
         return is_at_rest_ || !trace_->has_global_clock || scenes_.contains(send.peer) ||
-               send.t + (2 * usual_latency_) < violation_->t ||
+               send.t + (2 * past_.usual_latency) < violation_->t ||
                departures_.contains({send.node, send.peer, send.t});
     }
 
@@ -319,9 +223,10 @@ private:
     [[nodiscard]] bool is_another_round(std::size_t send) const {
         const Fact& fact = *order_[send];
         const auto like_cause_of = [&](std::size_t position) {
-            const std::size_t receive = position != no_position ? triggers_[position] : no_position;
+            const std::size_t receive =
+                position != no_position ? past_.triggers[position] : no_position;
             const bool is_like = receive != no_position && order_[receive]->name == fact.name;
-            return is_like ? sends_[receive] : no_position;
+            return is_like ? past_.sends[receive] : no_position;
         };
         return fact.event == Event::send && fact.entity == no_entity &&
                like_cause_of(like_cause_of(send)) != no_position;
@@ -341,11 +246,11 @@ private:
             fact.event == Event::death_notice) {
             nodes_.insert(fact.peer);
         }
-        if (sends_[position] != no_position) {
-            is_kept_[sends_[position]] = true;
+        if (past_.sends[position] != no_position) {
+            is_kept_[past_.sends[position]] = true;
         }
-        if (triggers_[position] != no_position && !is_another_round(position)) {
-            keep(triggers_[position]);
+        if (past_.triggers[position] != no_position && !is_another_round(position)) {
+            keep(past_.triggers[position]);
         }
     }
 
@@ -354,12 +259,12 @@ private:
     void keep_aftermath() {
         for (std::size_t position = 0; position < order_.size(); ++position) {
             const Fact& fact = *order_[position];
-            if (!is_earlier_[position]) {
+            if (!past_.is_earlier[position]) {
                 continue;
             }
-            const bool is_effect = fact.entity == no_entity && !is_traffic(fact) &&
-                                   !is_scenery(fact.event) && triggers_[position] != no_position &&
-                                   is_kept_[triggers_[position]];
+            const bool is_effect =
+                fact.entity == no_entity && !is_traffic(fact) && !is_scenery(fact.event) &&
+                past_.triggers[position] != no_position && is_kept_[past_.triggers[position]];
             if (is_effect || (fact.event == Event::ghost_delete && is_at_rest_ &&
                               is_subject(fact.entity) && nodes_.contains(fact.node))) {
                 keep(position);
@@ -373,12 +278,13 @@ private:
         std::set<std::pair<NodeId, NodeId>> faulty_links;
         for (std::size_t position = 0; position < order_.size(); ++position) {
             const Fact& fact = *order_[position];
-            if (!is_earlier_[position] || is_kept_[position]) {
+            if (!past_.is_earlier[position] || is_kept_[position]) {
                 continue;
             }
             if (is_transmission(fact)) {
-                is_kept_[position] = sends_[position] != no_position ? is_kept_[sends_[position]]
-                                                                     : is_subject(fact.entity);
+                is_kept_[position] = past_.sends[position] != no_position
+                                         ? is_kept_[past_.sends[position]]
+                                         : is_subject(fact.entity);
             } else if (is_process_fault(fact) || fact.event == Event::death_declare) {
                 is_kept_[position] =
                     nodes_.contains(is_process_fault(fact) ? fact.node : fact.peer);
@@ -395,18 +301,10 @@ private:
     const Trace* trace_;
     const Violation* violation_;
     std::span<const Fact* const> order_;
-    // All by position in the order.
-    std::vector<std::size_t> sends_;
-    std::vector<std::size_t> receives_;
-    /// The receive whose handling the fact is part of.
-    std::vector<std::size_t> triggers_;
-    std::vector<bool> is_earlier_;
+    Past past_;
+    /// By position in the order.
     std::vector<bool> is_kept_;
-    /// Whether the handling of a receive did more than send.
-    std::vector<bool> has_effect_;
-
     bool is_at_rest_ = false;
-    Duration usual_latency_{};
 
     /// By entity: whether the violation is about it.
     std::vector<bool> is_subject_;
