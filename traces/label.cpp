@@ -1,13 +1,14 @@
 #include <algorithm>
 
-#include <boost/locale/utf.hpp>
+#include <boost/nowide/utf/utf.hpp>
 
+#include <ghostsim/traces/escape.hpp>
 #include <ghostsim/traces/label.hpp>
 
 namespace ghostsim::traces {
 namespace {
 
-namespace utf = boost::locale::utf;
+namespace utf = boost::nowide::utf;
 
 constexpr double line_spacing = 1.2;
 
@@ -35,7 +36,7 @@ double width_of(utf::code_point code) {
     return code >= 'A' && code <= 'Z' ? 0.74 : 0.63;
 }
 
-/// Takes one character off the front. SVG is XML, which cannot hold every character.
+/// Takes one character off the front.
 Glyph take_glyph(std::string_view& text) {
     const char* next = text.data();
     const utf::code_point code = utf::utf_traits<char>::decode(next, text.data() + text.size());
@@ -45,7 +46,7 @@ Glyph take_glyph(std::string_view& text) {
     if (code == '\n') {
         return {"↵", 1};
     }
-    if (!is_valid || code < ' ' || code == U'\x7f' || code == U'\xfffe' || code == U'\xffff') {
+    if (printable(bytes) != bytes) {
         return {"�", 1.1};
     }
     return {bytes, width_of(code)};

@@ -14,8 +14,7 @@ bool mentions(std::string_view sentence, std::string_view name);
 /// kinds.
 ///  - Nouns get a stand-in: {node} {peer} {entity} {space} {name} {id} {due}.
 ///  - Phrases bring their own leading space, and vanish: {to} and {from} the peer, {for} the
-///  entity,
-///    {aside} and {route} in brackets, {at_version} {to_version} {awaiting}.
+///    entity, {aside} and {route} in brackets, {at_version} {to_version} {awaiting}.
 std::string fill_in(std::string_view pattern, const Fact& fact, const Names& names);
 
 }  // namespace ghostsim::traces

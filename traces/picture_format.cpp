@@ -21,10 +21,6 @@ std::string_view extension_of(Format format) {
     return extensions.at(index_of(format));
 }
 
-std::vector<std::string_view> all_extensions() {
-    return {extensions.begin(), extensions.end()};
-}
-
 Format format_with_extension(std::string_view extension) {
     const auto* const found = std::ranges::find(extensions, extension);
     if (found == extensions.end()) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
-#include <vector>
 
 namespace ghostsim::traces {
 
@@ -11,7 +10,6 @@ enum class Format : std::uint8_t { dot, svg, png, mermaid, text, chrome, page };
 
 /// Without the dot: "mmd".
 std::string_view extension_of(Format format);
-std::vector<std::string_view> all_extensions();
 
 /// Throws InputError.
 Format format_with_extension(std::string_view extension);

@@ -78,10 +78,6 @@ Picture render(const Trace& trace, const RenderOptions& options, Format format) 
     return picture;
 }
 
-std::string render_dot(const Trace& trace, const RenderOptions& options) {
-    return render(trace, options, Format::dot).content;
-}
-
 std::string render_file(const Trace& trace, const RenderOptions& options,
                         const std::filesystem::path& file) {
     const Picture picture =

@@ -20,8 +20,8 @@ std::string_view name_of(View view);
 
 struct RenderOptions {
     View view = View::sequence;
-    /// Draw only what concerns the entity of this name.
-    std::optional<std::string> entity;
+    /// Draw only what concerns the entities of these names.
+    std::vector<std::string> entities;
     /// Draw only what happened between these times.
     std::optional<Time> from;
     std::optional<Time> until;
@@ -29,8 +29,6 @@ struct RenderOptions {
     std::optional<Time> at;
     /// The one machine that the states view shows.
     std::optional<std::string> machine;
-    /// More entities to draw, besides `entity`. Views read both from `select`.
-    std::vector<std::string> entities;
     /// The sequence view draws only these nodes, and only messages of these names.
     std::vector<std::string> nodes;
     std::vector<std::string> messages;
@@ -52,9 +50,6 @@ void refuse_idle_flags(const RenderOptions& options);
 
 /// Throws InputError if the options select nothing sensible, or the view lacks that format.
 Picture render(const Trace& trace, const RenderOptions& options, Format format);
-
-/// The view as a Graphviz graph. Throws InputError.
-std::string render_dot(const Trace& trace, const RenderOptions& options);
 
 /// The extension picks the format. Returns the picture's `cut`. Throws InputError.
 std::string render_file(const Trace& trace, const RenderOptions& options,

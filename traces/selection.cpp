@@ -15,14 +15,6 @@ namespace {
 
 using sim::format_time;
 
-std::vector<std::string> entities_chosen_by(const RenderOptions& options) {
-    std::vector<std::string> names = options.entities;
-    if (options.entity) {
-        names.insert(names.begin(), *options.entity);
-    }
-    return names;
-}
-
 std::vector<Moment> all_moments(const Trace& trace) {
     const std::vector<const Fact*> facts = causal_order(trace);
     std::multimap<std::size_t, const Violation*> violations;
@@ -76,7 +68,7 @@ void check_window(const std::vector<Moment>& moments, const RenderOptions& optio
 std::string caption_of(const Selection& selection, const RenderOptions& options) {
     const Trace& trace = *selection.trace;
     std::vector<std::string> remarks;
-    if (const std::vector<std::string> chosen = entities_chosen_by(options); !chosen.empty()) {
+    if (const std::vector<std::string>& chosen = options.entities; !chosen.empty()) {
         remarks.push_back(fmt::format("Only {} {} drawn.", fmt::join(chosen, ", "),
                                       chosen.size() == 1 ? "is" : "are"));
     }
@@ -96,6 +88,13 @@ std::string caption_of(const Selection& selection, const RenderOptions& options)
     }
     if (!trace.has_global_clock) {
         remarks.emplace_back("Each node has its own clock.");
+    }
+    // Facts speak BigWorld's words. Only the states view has a rival's own.
+    if (const std::string& protocol = trace.setting.protocol;
+        options.view != View::states && (protocol == "epoch" || protocol == "handoff")) {
+        remarks.push_back(
+            fmt::format("In {}, a ghost is the frozen copy that a move leaves{}.", protocol,
+                        protocol == "handoff" ? ", and the Base is the gateway" : ""));
     }
     return fmt::format("{}", fmt::join(remarks, " "));
 }
@@ -121,7 +120,7 @@ Selection select(const Trace& trace, const RenderOptions& options) {
     const Time until = options.until.value_or(Time::max());
     selection.from = options.from.value_or(default_beginning(trace, selection.moments, until));
 
-    for (const std::string& name : entities_chosen_by(options)) {
+    for (const std::string& name : options.entities) {
         selection.entities.insert(
             id_at<EntityId>(index_among(trace.names.entities, name, "entity")));
     }

@@ -31,7 +31,7 @@ TEST_CASE("filters select, say what they hide, and refuse what selects nothing")
     story.entity = "other";
     story.let_go("C", "D");
     story.violate("C", "oh");
-    CHECK_THROWS_WITH(render_dot(story.trace, {.entity = "nobody"}),
+    CHECK_THROWS_WITH(render_dot(story.trace, {.entities = {"nobody"}}),
                       "the trace has no entity \"nobody\"; it has hero, other");
     CHECK_THROWS_AS(render_dot(story.trace, {.from = 3ms, .until = 2ms}), InputError);
     CHECK_THROWS_AS(render_dot(story.trace, {.from = 1h}), InputError);
@@ -43,6 +43,7 @@ TEST_CASE("names stay text") {
         {R"(q"\N\)", R"(q&quot;\N\)"},
         {"a:b<i>&lt;", "a:b&lt;i&gt;&amp;lt;"},
         {"英雄{}", "英雄{}"},
+        {"بطل|$(x)\xe2\x80\xae\xe2\x80\xac\xc2\x9b", "بطل|$(x)���"},
         {"a\nb\x01\xff", "a↵b��"}};
     for (const auto& [name, in_svg] : spellings) {
         Story story;
@@ -94,6 +95,17 @@ TEST_CASE("any facts at all draw without a warning") {
     CHECK(contains(svg_of(story.trace, View::states), "violated"));
     CHECK(contains(svg_of(story.trace, View::sequence), "violated"));
     CHECK(contains(svg_of(story.trace, View::map), "violated"));
+}
+
+TEST_CASE("a picture of a rival says what its ghost and its Base are") {
+    Story story = to_and_fro(1);
+    CHECK_FALSE(contains(render_dot(story.trace, {}), "frozen"));
+    story.trace.setting.protocol = "handoff";
+    for (const View view : {View::sequence, View::map}) {
+        const std::string dot = render_dot(story.trace, {.view = view});
+        CHECK(contains(dot, "frozen"));
+        CHECK(contains(dot, "gateway"));
+    }
 }
 
 TEST_CASE("an empty trace draws a picture that says so") {

@@ -252,8 +252,8 @@ TEST_CASE("a crowd becomes dots, and the violation's entity keeps its name") {
     CHECK(world.figures().dots.size() < 10);
     CHECK(contains(world.text(), "1  walker1999: "));
     CHECK(contains(world.text(), "2  hero: "));
-    CHECK(world.picture({.entity = "walker7"}).cut.empty());
-    CHECK(contains(world.text({.entity = "walker7"}), "1  walker7: real on B at [307, 100]"));
+    CHECK(world.picture({.entities = {"walker7"}}).cut.empty());
+    CHECK(contains(world.text({.entities = {"walker7"}}), "1  walker7: real on B at [307, 100]"));
 }
 
 TEST_CASE("markers on one spot stand apart, and each ghost inside its own cell") {
@@ -282,7 +282,7 @@ TEST_CASE("many spaces are cut to those of the chosen entity") {
     world.entity = "bat";
     world.gain("A", cause::create, at(1, 1), SpaceId{8});
     CHECK(world.picture().cut == "Only 4 of 9 spaces are drawn; --entity puts its own first.");
-    CHECK(contains(world.text({.entity = "bat"}), "Space cave8"));
+    CHECK(contains(world.text({.entities = {"bat"}}), "Space cave8"));
 }
 
 TEST_CASE("a log without geometry gets plain boxes, and its positions where it has them") {

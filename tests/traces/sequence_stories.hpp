@@ -13,6 +13,10 @@ namespace ghostsim::tests {
 
 using Sentences = std::vector<std::string>;
 
+inline std::string render_dot(const traces::Trace& trace, const traces::RenderOptions& options) {
+    return render(trace, options, traces::Format::dot).content;
+}
+
 /// What the sequence view says, row by row.
 inline Sentences story_told(const Story& story, const traces::RenderOptions& options = {}) {
     Sentences sentences;

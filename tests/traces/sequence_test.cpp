@@ -230,7 +230,7 @@ TEST_CASE("the sequence view draws the slice, says so, and draws everything if a
     CHECK(everything.lifelines.size() == 4);
     CHECK(everything.caption.empty());
 
-    const Diagram hero = readable_diagram(story.trace, {.entity = "hero"});
+    const Diagram hero = readable_diagram(story.trace, {.entities = {"hero"}});
     CHECK(hero.headline == "some-property is violated: hero is ill");
     CHECK(hero.lifelines.size() == 2);
     CHECK(contains(hero.caption, "hides 1 violation"));
@@ -254,7 +254,7 @@ TEST_CASE("filters by entity, node and message repeat, and refuse names that the
     CHECK(two.caption == "Nodes: only B, C.");
 
     const Sentences some =
-        story_told(story, {.entity = "hero", .messages = {"onload", "ghostSetNextReal"}});
+        story_told(story, {.entities = {"hero"}, .messages = {"onload", "ghostSetNextReal"}});
     CHECK(tells(some, "A sends onload to B"));
     CHECK(tells(some, "C receives ghostSetNextReal from A"));
     CHECK_FALSE(tells(some, "B sends ghostSetReal to C"));

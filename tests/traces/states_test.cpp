@@ -402,7 +402,7 @@ TEST_CASE("the states view counts what the filters select, and cuts a flood of v
     story.entity = "other";
     story.let_go("C", "D");
     CHECK(has(handoffs_of(story), "StreamingToDest > GhostOnSource: source lets go x 4"));
-    CHECK(has(handoffs_of(story, {.entity = "hero"}),
+    CHECK(has(handoffs_of(story, {.entities = {"hero"}}),
               "StreamingToDest > GhostOnSource: source lets go x 3"));
     CHECK(has(handoffs_of(story, {.from = 4ms}), "GhostOnSource > RealOnDest: onload handled x 2"));
 

@@ -72,8 +72,7 @@ std::string_view first_shown(const Steps& steps, const Trace& trace, const Rende
                             [](const Step& step) { return step.is_listed && step.is_cause; })) {
         return "cause";
     }
-    const bool is_crowd =
-        trace.names.entities.size() > few_entities && !options.entity && options.entities.empty();
+    const bool is_crowd = trace.names.entities.size() > few_entities && options.entities.empty();
     return is_crowd ? "subject" : "all";
 }
 

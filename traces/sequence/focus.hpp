@@ -17,8 +17,7 @@ struct Focus {
     std::set<NodeId> nodes;
 
     /// Whether what is about no entity is unwanted: entities are chosen, and no slice has picked
-    /// the
-    /// part of it that matters to them.
+    /// the part of it that matters to them.
     bool is_about_entities_only = false;
 
     [[nodiscard]] bool shows(NodeId node) const { return nodes.empty() || nodes.contains(node); }

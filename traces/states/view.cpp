@@ -28,8 +28,7 @@ void Sum::add(const Trace& trace, const RenderOptions& options) {
         violation.text = fmt::format("In {}: {}", trace.title, violation.text);
     }
     tally.add(more);
-    const bool is_filtered =
-        options.entity || !options.entities.empty() || options.from || options.until;
+    const bool is_filtered = !options.entities.empty() || options.from || options.until;
     caption = is_filtered ? "Only what the filters select is counted." : "Set-up is not counted.";
 }
 
