@@ -31,6 +31,7 @@ struct Rect {
     Point low;
     Point high;
 
+    [[nodiscard]] constexpr bool has_area() const { return low.x < high.x && low.z < high.z; }
     friend bool operator==(const Rect&, const Rect&) = default;
 };
 

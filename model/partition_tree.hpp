@@ -6,21 +6,9 @@
 #include <tuple>
 #include <vector>
 
-#include <ghostsim/model/geometry.hpp>
-#include <ghostsim/model/ids.hpp>
+#include <ghostsim/model/tiling.hpp>
 
 namespace ghostsim {
-
-/// One CellApp's share of a space, as a scenario lists it.
-struct CellSpec {
-    NodeId app = no_node;
-    Rect rect;
-
-    friend bool operator==(const CellSpec&, const CellSpec&) = default;
-};
-
-/// The smallest rectangle around one or more cells.
-Rect bounds_of(std::span<const CellSpec> cells);
 
 /// A binary tree of axis-aligned cuts over the unbounded plane. A leaf is a cell, named by its
 /// CellApp (MGR-1). A cell may have no area.

@@ -11,58 +11,56 @@ constexpr auto rank_of = [](const SpatialIndex::Entry& entry) {
 
 void SpatialIndex::insert(SpaceId space, Point at, EntityId id) {
     const Place place = place_of(space, at);
-    auto column = std::ranges::lower_bound(columns_, place, {}, &Column::place);
-    if (column == columns_.end() || column->place != place) {
-        column = columns_.insert(column, {place});
-    }
-    const auto entry = std::ranges::lower_bound(column->entries, std::pair(at.z, id), {}, rank_of);
-    if (entry != column->entries.end() && rank_of(*entry) == std::pair(at.z, id)) {
-        entry->x = at.x;
+    const Entry added{at.z, id, at.x};
+    const Spot spot = locate(place, at.z, id);
+    if (spot.has_entry) {
+        *spot.entry = added;
+    } else if (spot.has_column) {
+        spot.column->entries.insert(spot.entry, added);
     } else {
-        column->entries.insert(entry, {at.z, id, at.x});
+        columns_.insert(spot.column, Column{place, {added}});
     }
 }
 
 void SpatialIndex::erase(SpaceId space, Point at, EntityId id) {
-    const auto [column, entry] = locate(place_of(space, at), at.z, id);
-    if (entry == nullptr) {
+    const Spot spot = locate(place_of(space, at), at.z, id);
+    if (!spot.has_entry) {
         return;
     }
-    column->entries.erase(column->entries.begin() + (entry - column->entries.data()));
-    if (column->entries.empty()) {
-        columns_.erase(columns_.begin() + (column - columns_.data()));
+    spot.column->entries.erase(spot.entry);
+    if (spot.column->entries.empty()) {
+        columns_.erase(spot.column);
     }
 }
 
 void SpatialIndex::move(SpaceId space, Point from, Point to, EntityId id) {
     const Place place = place_of(space, from);
-    auto [column, entry] = locate(place, from.z, id);
-    if (entry == nullptr || place != place_of(space, to)) {
+    const Spot spot = locate(place, from.z, id);
+    if (!spot.has_entry || place != place_of(space, to)) {
         erase(space, from, id);
         insert(space, to, id);
         return;
     }
     const Entry moved{to.z, id, to.x};
-    for (; entry != &column->entries.front() && rank_of(moved) < rank_of(entry[-1]); --entry) {
+    std::vector<Entry>& entries = spot.column->entries;
+    auto entry = spot.entry;
+    for (; entry != entries.begin() && rank_of(moved) < rank_of(entry[-1]); --entry) {
         *entry = entry[-1];
     }
-    for (; entry != &column->entries.back() && rank_of(entry[1]) < rank_of(moved); ++entry) {
+    for (; entry + 1 != entries.end() && rank_of(entry[1]) < rank_of(moved); ++entry) {
         *entry = entry[1];
     }
     *entry = moved;
 }
 
-std::pair<SpatialIndex::Column*, SpatialIndex::Entry*> SpatialIndex::locate(Place place, Distance z,
-                                                                            EntityId id) {
+inline SpatialIndex::Spot SpatialIndex::locate(Place place, Distance z, EntityId id) {
     const auto column = std::ranges::lower_bound(columns_, place, {}, &Column::place);
     if (column == columns_.end() || column->place != place) {
-        return {};
+        return {.column = column};
     }
     const auto entry = std::ranges::lower_bound(column->entries, std::pair(z, id), {}, rank_of);
-    if (entry == column->entries.end() || rank_of(*entry) != std::pair(z, id)) {
-        return {};
-    }
-    return {&*column, &*entry};
+    return {column, entry, true,
+            entry != column->entries.end() && rank_of(*entry) == std::pair(z, id)};
 }
 
 }  // namespace ghostsim

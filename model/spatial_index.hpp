@@ -62,8 +62,16 @@ public:
 private:
     // Rounding towards zero makes one column twice as wide, and keeps the order.
     [[nodiscard]] Place place_of(SpaceId space, Point at) const { return {space, at.x / width_}; }
-    /// Both null unless the entity was put there.
-    std::pair<Column*, Entry*> locate(Place place, Distance z, EntityId id);
+    /// Where an entity is kept, or would be.
+    struct Spot {
+        std::vector<Column>::iterator column;
+        /// Only if the column exists.
+        std::vector<Entry>::iterator entry;
+        bool has_column = false;
+        bool has_entry = false;
+    };
+
+    Spot locate(Place place, Distance z, EntityId id);
 
     Distance width_ = metre;
     std::vector<Column> columns_;
