@@ -10,10 +10,10 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <ghostsim/sim/effort.hpp>
 #include <ghostsim/sim/obstacles.hpp>
 #include <ghostsim/sim/scheduler.hpp>
 #include <ghostsim/sim/stream_table.hpp>
-#include <ghostsim/sim/timers.hpp>
 
 namespace ghostsim::sim {
 

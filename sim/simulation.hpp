@@ -91,8 +91,7 @@ public:
     /// Earliest first.
     [[nodiscard]] TimerIds armed_timers(NodeId node) const { return timers_.by_deadline(node); }
 
-    /// Whether work is in flight, held links apart, or waits on a timer.
-    [[nodiscard]] bool has_work() const { return timers_.has_work() || work_in_flight(); }
+    /// Any packet of work that is on its way, held links apart.
     [[nodiscard]] std::optional<Slot> work_in_flight() const { return network_.find_work(); }
     [[nodiscard]] Link link_of(Slot slot) const { return network_.flight(slot).link; }
     [[nodiscard]] bool is_held(Link link) const { return network_.obstacles().is_held(link); }
@@ -160,13 +159,13 @@ public:
     /// Numbers this run of a handler.
     [[nodiscard]] std::uint64_t handler() const { return handler_; }
 
-    void set_timer(TimerId id, Time due, Effort effort) {
-        simulation_->timers_.arm(self_, id, due + machine().lag, effort, simulation_->scheduler_);
+    void set_timer(TimerId id, Time due) {
+        simulation_->timers_.arm(self_, id, due + machine().lag, simulation_->scheduler_);
     }
     /// Goes by the node's own clock, and is punctual even on a slow node, as a watchdog is.
     void set_alarm(TimerId id, Time reading) {
         simulation_->timers_.arm(self_, id, std::max(now(), machine().when_clock_reads(reading)),
-                                 Effort::housekeeping, simulation_->scheduler_);
+                                 simulation_->scheduler_);
     }
     void cancel_all_timers() { simulation_->timers_.cancel_all(self_); }
     void cancel_timer(TimerId id) { simulation_->timers_.cancel(self_, id); }

@@ -5,12 +5,11 @@
 
 namespace ghostsim::sim {
 
-void Timers::arm(NodeId node, TimerId id, Time due, Effort effort, Scheduler& scheduler) {
+void Timers::arm(NodeId node, TimerId id, Time due, Scheduler& scheduler) {
     expect(due >= scheduler.now(), "a timer is not due in the past");
     cancel(node, id);
     const Serial serial = scheduler.next_serial();
-    armed_[index_of(node)].push_back({id, due, serial, effort});
-    work_count_ += effort == Effort::work ? 1 : 0;
+    armed_[index_of(node)].push_back({id, due, serial});
     scheduler.schedule(due, index_of(node), serial, Appointment::Kind::timer,
                        static_cast<std::uint32_t>(node));
 }
@@ -23,9 +22,7 @@ void Timers::cancel(NodeId node, TimerId id) {
 }
 
 void Timers::cancel_all(NodeId node) {
-    for (List& list = armed_[index_of(node)]; !list.empty();) {
-        erase(list, list.begin());
-    }
+    armed_[index_of(node)].clear();
 }
 
 void Timers::catch_up(NodeId node, Scheduler& scheduler) const {
@@ -68,7 +65,6 @@ TimerIds Timers::by_deadline(NodeId node) const {
 }
 
 void Timers::erase(List& list, const List::iterator& timer) {
-    work_count_ -= timer->effort == Effort::work ? 1 : 0;
     *timer = list.back();
     list.pop_back();
 }

@@ -10,9 +10,6 @@
 
 namespace ghostsim::sim {
 
-/// Only work keeps the world from rest.
-enum class Effort : std::uint8_t { work, housekeeping };
-
 /// Names one of a node's timers.
 struct TimerId {
     std::uint32_t kind = 0;
@@ -30,7 +27,7 @@ public:
     explicit Timers(std::size_t node_count) : armed_(node_count) {}
 
     /// Replaces the timer if it is armed.
-    void arm(NodeId node, TimerId id, Time due, Effort effort, Scheduler& scheduler);
+    void arm(NodeId node, TimerId id, Time due, Scheduler& scheduler);
     void cancel(NodeId node, TimerId id);
     void cancel_all(NodeId node);
     /// Makes new appointments for the timers that fell due while the node was paused.
@@ -41,22 +38,19 @@ public:
     std::optional<TimerId> take(const Appointment& appointment);
 
     [[nodiscard]] TimerIds by_deadline(NodeId node) const;
-    [[nodiscard]] bool has_work() const { return work_count_ > 0; }
 
 private:
     struct Armed {
         TimerId id;
         Time due;
         Serial serial;
-        Effort effort;
     };
     /// Most nodes have few, and are then copied without allocating.
     using List = boost::container::small_vector<Armed, 3>;
 
-    void erase(List& list, const List::iterator& timer);
+    static void erase(List& list, const List::iterator& timer);
 
     std::vector<List> armed_;
-    std::size_t work_count_ = 0;
 };
 
 }  // namespace ghostsim::sim

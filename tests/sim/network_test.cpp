@@ -141,10 +141,10 @@ TEST_CASE("a hold keeps one direction's packets, even those in flight, until it 
     run_for(world, 1s);
     CHECK(received(world, {a, b}).empty());
     CHECK(gets_through(world, {b, a}));
-    CHECK_FALSE(world.has_work());
+    CHECK_FALSE(world.work_in_flight().has_value());
 
     world.release(only(a, b));
-    CHECK(world.has_work());
+    CHECK(world.work_in_flight().has_value());
     run_for(world, 0s);
     CHECK(received(world, {a, b}) == Numbers{1, 2, 3});
 }
@@ -371,7 +371,7 @@ TEST_CASE("the link level keeps its promise") {
         }
         world.end_faults();
         run_for(world, 1min);
-        RC_ASSERT(!world.has_work());
+        RC_ASSERT(!world.work_in_flight().has_value());
         for (const auto& [stream, count] : sent_counts) {
             RC_ASSERT(received(world, stream.first, stream.second) == numbers_below(count));
         }

@@ -55,7 +55,7 @@ struct Protocol {
         if (note.hops > 0) {
             --note.hops;
             diary.unsent.emplace_back(id_at<NodeId>(context.choose(node_count)), note);
-            context.set_timer({}, context.now() + std::chrono::milliseconds(1), Effort::work);
+            context.set_timer({}, context.now() + std::chrono::milliseconds(1));
         }
     }
     static void on_timer(Diary& diary, TimerId timer, Context<Note>& context) {
@@ -106,10 +106,9 @@ inline void send_all(World& world, Link link, const Numbers& numbers) {
     }
 }
 
-inline void set_timer(World& world, NodeId node, TimerId timer, Duration wait,
-                      Effort effort = Effort::work) {
+inline void set_timer(World& world, NodeId node, TimerId timer, Duration wait) {
     world.act_on(node, [&](Diary& /*diary*/, Context<Note>& context) {
-        context.set_timer(timer, context.now() + wait, effort);
+        context.set_timer(timer, context.now() + wait);
     });
 }
 

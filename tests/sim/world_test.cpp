@@ -97,19 +97,14 @@ TEST_CASE("a timer in the past is refused") {
 
 TEST_CASE("only work keeps the world from rest") {
     World world = make_world();
-    set_timer(world, a, {.key = 1}, 1s, Effort::housekeeping);
+    set_timer(world, a, {.key = 1}, 1s);
     send(world, {a, b}, {.envelope = {.effort = Effort::housekeeping}});
-    CHECK_FALSE(world.has_work());
+    CHECK_FALSE(world.work_in_flight().has_value());
 
-    SECTION("a timer") {
-        set_timer(world, a, {.key = 2}, 10ms);
-    }
-    SECTION("a packet") {
-        send(world, {a, b}, {});
-    }
-    CHECK(world.has_work());
+    send(world, {a, b}, {});
+    CHECK(world.work_in_flight().has_value());
     run_for(world, 10ms);
-    CHECK_FALSE(world.has_work());
+    CHECK_FALSE(world.work_in_flight().has_value());
 }
 
 TEST_CASE("the seed decides which node goes first at one moment") {
@@ -141,7 +136,7 @@ TEST_CASE("a seed always gives the same run, and another seed gives another") {
 TEST_CASE("a copied world goes on as the original would, and without it") {
     World original = busy_world(3, GENERATE(NetworkLevel::packet, NetworkLevel::link));
     run_for(original, 50ms);
-    REQUIRE(original.has_work());
+    REQUIRE(original.work_in_flight().has_value());
     const Bytes at_copy = state_of(original);
     World twin = original;
     World disturbed = original;
