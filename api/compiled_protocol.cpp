@@ -72,8 +72,7 @@ CompiledProtocol::CompiledProtocol(Protocol declared) : declared_(std::move(decl
                .survives_crashes = declared_.has_crashes_,
                .steps = steps_,
                .trials = trials_,
-               .is_added = true,
-               .check_config = [](const Config&) {}};
+               .is_added = true};
     tables_.make_cluster = [this](const ClusterSetup& setup) {
         return std::make_unique<kit::ModelCluster<Model>>(
             setup, tables_, timers_, [this](ghostsim::NodeId node, const kit::Settings& settings) {

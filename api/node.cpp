@@ -1,7 +1,7 @@
 #include <ghostsim/api/conversions.hpp>
 #include <ghostsim/api/handler.hpp>
 #include <ghostsim/api/node.hpp>
-#include <ghostsim/model/kit/atlas.hpp>
+#include <ghostsim/model/kit/territory.hpp>
 
 namespace ghostsim::api::detail {
 

@@ -120,7 +120,7 @@ struct Protocol {
     bool is_added = false;
 
     /// Throws InputError if the options contradict one another.
-    void (*check_config)(const Config& config);
+    void (*check_config)(const Config& config) = [](const Config& /*config*/) {};
     std::function<std::unique_ptr<Cluster>(const ClusterSetup& setup)> make_cluster;
 };
 

@@ -20,16 +20,6 @@ void post(Base& base, EntityId id, decltype(Mail::content) content, const Turn& 
     pass_on(base, id, {turn.self(), ++base.address.sent, content}, turn);
 }
 
-void run_on_base(BaseApp& app, EntityId id, ScriptId script, const Turn& turn) {
-    turn.run_script(id, script, [&](const Action& action) { return app.perform(action, turn); });
-}
-
-void take_call(BaseApp& app, EntityId id, const kit::Call& call, const Turn& turn) {
-    if (turn.admit_call(id, call)) {
-        run_on_base(app, id, call.script, turn);
-    }
-}
-
 void on_rebind(BaseApp& app, EntityId id, const Rebind& news, const Turn& turn) {
     Base& base = app.bases.at(id);
     if (!base.address.follow(news, turn)) {
@@ -41,7 +31,7 @@ void on_rebind(BaseApp& app, EntityId id, const Rebind& news, const Turn& turn) 
     if (turn.settings().spec_of(id).has_base) {
         turn.report({.event = Event::base_route, .entity = id, .peer = news.host});
         if (news.host == no_node) {
-            run_on_base(app, id, turn.begin_callback(id, kit::callback::on_lose_cell), turn);
+            turn.run_script_on(app, id, turn.begin_callback(id, kit::callback::on_lose_cell));
         }
     }
 }
@@ -49,10 +39,10 @@ void on_rebind(BaseApp& app, EntityId id, const Rebind& news, const Turn& turn) 
 Refusal call_from_base(BaseApp& app, const action::Call& call, const Turn& turn) {
     const EntityId id = call.entity;
     if (is_broadcast(call.to) || call.via) {
-        return "here no call is broadcast, or passed on by one half to the other";
+        return kit::direct_calls_only;
     }
     if (call.to == Party::base) {
-        take_call(app, id, turn.begin_call(call, route::local), turn);
+        turn.run_call_on(app, id, turn.begin_call(call, route::local));
     } else if (call.to == Party::client) {
         turn.send(turn.settings().clients[index_of(id)], id,
                   kit::CallToClient{turn.begin_call(call, route::base_to_client)});
@@ -93,9 +83,9 @@ void BaseApp::on_message(NodeId from, const Message& message, const Turn& turn) 
                 pass_on(base, id, bounce.mail, turn);
             }
         },
-        [&](const kit::CallToBase& carrier) { take_call(*this, id, carrier.call, turn); },
+        [&](const kit::CallToBase& carrier) { turn.run_call_on(*this, id, carrier.call); },
         [&](const kit::ClientCall& carrier) {
-            carrier.call.to == Party::base ? take_call(*this, id, carrier.call, turn)
+            carrier.call.to == Party::base ? turn.run_call_on(*this, id, carrier.call)
                                            : post(base, id, carrier.call, turn);
         },
         [&](const kit::Steer& input) { post(base, id, input, turn); },

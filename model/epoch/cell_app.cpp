@@ -6,13 +6,9 @@
 namespace ghostsim::epoch {
 
 void CellApp::create_entities(const Turn& turn) {
-    for (std::size_t index = 0; index < turn.world().entities.size(); ++index) {
-        const auto id = id_at<EntityId>(index);
-        const EntitySpec& spec = turn.settings().spec_of(id);
-        if (spec.starts_with_cell && turn.settings().first_hosts[index] == turn.self()) {
-            entities[id].passenger.avatar = kit::first_avatar(spec);
-            kit::report_gain(turn, id, entities[id].passenger.avatar, cause::create);
-        }
+    for (const EntityId id : turn.settings().first_reals_on(turn.self())) {
+        entities[id].passenger.avatar = kit::first_avatar(turn.settings().spec_of(id));
+        kit::report_gain(turn, id, entities[id].passenger.avatar, cause::create);
     }
     CellTurn(*this, turn).tidy_up();
 }
@@ -34,32 +30,6 @@ Refusal CellApp::perform(const Action& action, const Turn& turn) {
     const Refusal refusal = cell.perform(action);
     cell.tidy_up();
     return refusal;
-}
-
-bool CellApp::runs(EntityId id) const {
-    const auto found = entities.find(id);
-    return found != entities.end() && found->second.is_real();
-}
-
-std::optional<PendingWork> CellApp::pending_work(const kit::RestQuery& query) const {
-    for (const auto& [id, entity] : entities) {
-        const auto what = kit::pending_work_of(entity.passenger.avatar, query.settings->spec_of(id),
-                                               query.walking, query.now);
-        if (what && entity.is_real()) {
-            return PendingWork{query.self, id, *what};
-        }
-    }
-    return std::nullopt;
-}
-
-void CellApp::describe(std::vector<EntityView>& views, NodeId self) const {
-    for (const auto& [id, entity] : entities) {
-        if (entity.is_real()) {
-            kit::describe_real(views[index_of(id)], self, entity.passenger.avatar);
-        } else {
-            views[index_of(id)].ghosts.push_back(self);
-        }
-    }
 }
 
 void CellTurn::dispatch(NodeId from, const Message& message) {
@@ -120,26 +90,6 @@ void CellTurn::tidy_up() {
     }
 }
 
-Entity* CellTurn::find(EntityId id) {
-    const auto found = app_.entities.find(id);
-    return found == app_.entities.end() ? nullptr : &found->second;
-}
-
-Avatar* CellTurn::find_real(EntityId id) {
-    Entity* entity = find(id);
-    return entity != nullptr && entity->is_real() ? &entity->passenger.avatar : nullptr;
-}
-
-std::vector<EntityId> CellTurn::reals() {
-    std::vector<EntityId> ids;
-    for (const auto& [id, entity] : app_.entities) {
-        if (entity.is_real()) {
-            ids.push_back(id);
-        }
-    }
-    return ids;
-}
-
 Refusal CellTurn::perform_own(const Action& action) {
     const Overloaded cases{
         [&](const action::Call& order) { return call(order); },
@@ -158,7 +108,7 @@ Refusal CellTurn::call(const action::Call& call) {
     const EntityId id = call.entity;
     const NodeId base = turn_.settings().front;
     if (is_broadcast(call.to) || call.via) {
-        return "here no call is broadcast, or passed on by one half to the other";
+        return kit::direct_calls_only;
     }
     if (call.to == Party::base) {
         turn_.send(base, id, kit::CallToBase{turn_.begin_call(call, route::app_to_base)});

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include <ghostsim/model/epoch/messages.hpp>
+#include <ghostsim/model/kit/copies.hpp>
+#include <ghostsim/model/kit/territory.hpp>
 
 namespace ghostsim::epoch {
 
@@ -20,6 +22,7 @@ struct Entity {
     bool is_teleporting = false;
 
     [[nodiscard]] bool is_real() const { return target == no_node; }
+    static auto* real_of(auto& copy) { return copy.is_real() ? &copy.passenger.avatar : nullptr; }
 };
 
 /// A request to the outside, whose reply has yet to come.
@@ -29,7 +32,7 @@ struct OpenRequest {
 };
 
 struct CellApp {
-    std::map<EntityId, Entity> entities;
+    kit::Copies<Entity> entities;
     std::map<EntityId, NodeId> routes;
     /// Of the entities that it has called.
     std::map<EntityId, Address> addresses;
@@ -46,9 +49,13 @@ struct CellApp {
     static void on_channel_closed(NodeId dead, const Turn& turn) { turn.close(dead); }
     Refusal perform(const Action& action, const Turn& turn);
 
-    [[nodiscard]] bool runs(EntityId id) const;
-    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const;
-    void describe(std::vector<EntityView>& views, NodeId self) const;
+    [[nodiscard]] bool runs(EntityId id) const { return kit::real_in(entities, id) != nullptr; }
+    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const {
+        return kit::pending_work_in(entities, query);
+    }
+    void describe(std::vector<EntityView>& views, NodeId self) const {
+        kit::describe_copies(views, self, entities);
+    }
 };
 
 /// One handler's turn on a CellApp. cell_app.cpp has its scripts, migration.cpp the five phases,
@@ -63,17 +70,18 @@ public:
     void tidy_up();
 
 private:
-    Avatar* find_real(EntityId id) override;
-    std::vector<EntityId> reals() override;
+    Avatar* find_real(EntityId id) override { return kit::real_in(app_.entities, id); }
+    std::vector<EntityId> reals() override { return kit::reals_in(app_.entities); }
     Refusal perform_own(const Action& action) override;
     void on_changed(EntityId id) override;
 
-    Entity* find(EntityId id);
+    Entity* find(EntityId id) { return kit::copy_in(app_.entities, id); }
     Refusal call(const action::Call& call);
     Refusal request(const action::Request& order);
     void on_reply(std::uint64_t request);
     Refusal destroy(EntityId id);
 
+    bool must_leave(EntityId id);
     Refusal teleport(const action::Teleport& order);
     Refusal migrate(EntityId id, NodeId target, std::string_view why, Transfer transfer = {});
     void send_transfer(EntityId id, const Transfer& transfer);

@@ -15,16 +15,17 @@ void CellTurn::report_step(EntityId id, std::string_view name, Epoch epoch) cons
 }
 
 // A walk, a moved border and a split for load all leave an entity outside its cell.
-void CellTurn::on_changed(EntityId id) {
+bool CellTurn::must_leave(EntityId id) {
     const Avatar* avatar = find_real(id);
-    if (avatar == nullptr || turn_.world().placement == Placement::manual ||
-        turn_.is_armed(Timer::retry, id)) {
-        return;
-    }
-    const kit::Territory& territory = app_.territory;
-    if (territory.is_beyond(turn_.self(), avatar->space, avatar->at,
-                            turn_.option(Option::hysteresis))) {
-        migrate(id, territory.map().of(avatar->space).cell_at(avatar->at), reason::map);
+    return avatar != nullptr && turn_.world().placement == Placement::automatic &&
+           app_.territory.is_beyond(turn_.self(), avatar->space, avatar->at,
+                                    turn_.option(Option::hysteresis));
+}
+
+void CellTurn::on_changed(EntityId id) {
+    if (must_leave(id) && !turn_.is_armed(Timer::retry, id)) {
+        const Avatar& avatar = *find_real(id);
+        migrate(id, app_.territory.map().of(avatar.space).cell_at(avatar.at), reason::map);
     }
 }
 
@@ -32,10 +33,7 @@ Refusal CellTurn::teleport(const action::Teleport& order) {
     if (find_real(order.entity) == nullptr) {
         return kit::not_real_here;
     }
-    const NodeId kept_address = find_real(order.near) != nullptr
-                                    ? turn_.self()
-                                    : turn_.settings().first_hosts[index_of(order.near)];
-    const NodeId target = order.app == no_node ? kept_address : order.app;
+    const NodeId target = target_of(order);
     if (target == turn_.self()) {
         teleport_locally(order);
         return std::nullopt;
@@ -130,10 +128,7 @@ void CellTurn::on_transfer(NodeId source, EntityId id, const Transfer& transfer)
         receive(id, mail);
     }
     // Two CellApps whose maps differ would otherwise pass it to and fro as fast as they can.
-    if (const Avatar* avatar = find_real(id);
-        avatar != nullptr && turn_.world().placement == Placement::automatic &&
-        app_.territory.is_beyond(turn_.self(), avatar->space, avatar->at,
-                                 turn_.option(Option::hysteresis))) {
+    if (must_leave(id)) {
         turn_.arm(Timer::retry, id, kit::tick_period);
     }
 }

@@ -1,5 +1,4 @@
 #include <array>
-#include <memory>
 
 #include <ghostsim/model/epoch/base_app.hpp>
 #include <ghostsim/model/epoch/cell_app.hpp>
@@ -18,7 +17,7 @@ struct Model {
 
     static const Protocol& protocol() { return epoch::protocol(); }
     static Role role_of(NodeId node, const kit::Settings& settings) {
-        if (const EntityId player = kit::player_on(node, settings); player != no_entity) {
+        if (const EntityId player = settings.player_on(node); player != no_entity) {
             return kit::PlainClient<Body>{player};
         }
         if (settings.is_app(node)) {
@@ -85,10 +84,7 @@ const Protocol& protocol() {
         .survives_crashes = false,
         .steps = steps,
         .trials = trials,
-        .check_config = [](const Config&) {},
-        .make_cluster = [](const ClusterSetup& setup) -> std::unique_ptr<Cluster> {
-            return std::make_unique<kit::ModelCluster<Model>>(setup);
-        },
+        .make_cluster = kit::make_cluster<Model>,
     };
     return epoch;
 }

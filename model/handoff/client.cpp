@@ -54,9 +54,8 @@ void update(Client& client, const Sighting& seen, const Turn& turn) {
 
 // An enter of what it has already is ignored (RH-F1).
 void enter(Client& client, const Sighting& seen, const Turn& turn) {
-    const Sighting basic{seen.entity, seen.owner, seen.version, seen.space, seen.at};
     const bool is_own = seen.entity == client.player;
-    const bool is_new = client.view.try_emplace(seen.entity, basic).second;
+    const bool is_new = client.view.try_emplace(seen.entity, seen.without_values()).second;
     if (is_new && !is_own) {
         turn.report({.event = Event::view_enter, .entity = seen.entity, .other = client.player});
     }
@@ -110,12 +109,7 @@ void Client::on_message(NodeId /*from*/, const Message& message, const Turn& tur
         [&](const Preload& order) { streamer.preload(order, turn); },
         [&](const Stay& stay) { streamer.unpin(stay.sid, turn); },
         [&](const Arrived& arrived) { on_arrived(arrived.sid, turn); },
-        [&](const kit::CallToClient& carrier) {
-            if (turn.admit_call(player, carrier.call)) {
-                turn.run_script(player, carrier.call.script,
-                                [&](const Action& action) { return perform(action, turn); });
-            }
-        },
+        [&](const kit::CallToClient& carrier) { turn.run_call_on(*this, player, carrier.call); },
         [](const auto&) {},
     });
 }

@@ -85,8 +85,8 @@ void Downlink::cross(EntityId player, const Crossing& crossing, const Turn& turn
     }
     for (const Shared<Sighting>& seen : crossing.seen) {
         shown_[seen->entity] = seen->version;
-        const Sighting basic{seen->entity, seen->owner, seen->version, seen->space, seen->at};
-        turn.send(client, player, ViewEnter{session_, std::make_shared<Sighting>(basic)});
+        turn.send(client, player,
+                  ViewEnter{session_, std::make_shared<Sighting>(seen->without_values())});
     }
     if (!turn.keeps(Switch::leaves_before_enters)) {
         send_leaves();

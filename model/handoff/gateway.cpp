@@ -1,4 +1,3 @@
-#include <memory>
 
 #include <ghostsim/model/handoff/gateway.hpp>
 #include <ghostsim/model/overloaded.hpp>
@@ -6,18 +5,11 @@
 namespace ghostsim::handoff {
 namespace {
 
-void serve(Gateway& gateway, EntityId id, const kit::Call& call, const Turn& turn) {
-    if (turn.admit_call(id, call)) {
-        turn.run_script(id, call.script,
-                        [&](const Action& action) { return gateway.perform(action, turn); });
-    }
-}
-
 void on_client_input(Gateway& gateway, EntityId id, const Input& input, const Turn& turn) {
     Record& record = gateway.records[index_of(id)];
     if (const auto* call = std::get_if<kit::Call>(&input.content);
         call != nullptr && call->to == Party::base) {
-        serve(gateway, id, *call, turn);
+        turn.run_call_on(gateway, id, *call);
     } else {
         post_input(record, id, input.content, turn);
     }
@@ -50,7 +42,7 @@ void on_entity_message(Gateway& gateway, NodeId from, const Message& message, co
                           [&](const Input& each) { return each.number <= ack.number; });
         },
         [&](const Write& write) { pass_write(record, id, write.call, turn); },
-        [&](const kit::CallToBase& carrier) { serve(gateway, id, carrier.call, turn); },
+        [&](const kit::CallToBase& carrier) { turn.run_call_on(gateway, id, carrier.call); },
         [&](const Hold& hold) { on_hold(record, id, from, hold, turn); },
         [&](const Claim& claim) { on_claim(record, id, from, claim, turn); },
         [&](const Route& route) { on_route(record, id, route, turn); },
@@ -76,7 +68,7 @@ void on_entity_message(Gateway& gateway, NodeId from, const Message& message, co
 
 void Gateway::start(const Turn& turn) {
     records.resize(turn.world().entities.size());
-    map = std::make_shared<kit::Map>(kit::Map{.trees = turn.settings().trees});
+    map = kit::first_map(turn.settings());
     if (turn.is_on(Option::region_timeout)) {
         check_silence(*this, turn);
     }
@@ -130,7 +122,7 @@ Refusal Gateway::perform(const Action& action, const Turn& turn) {
     const EntityId id = call->entity;
     Record& record = records[index_of(id)];
     if (call->to == Party::base) {
-        serve(*this, id, turn.begin_call(*call, route::local), turn);
+        turn.run_call_on(*this, id, turn.begin_call(*call, route::local));
     } else if (call->to == Party::client) {
         tell_client(record, id, kit::CallToClient{turn.begin_call(*call, route::via_to_client)},
                     turn);

@@ -8,7 +8,7 @@ namespace ghostsim::handoff {
 Refusal RegionTurn::call(const action::Call& call) {
     const EntityId id = call.entity;
     if (is_broadcast(call.to) || call.via) {
-        return "here no call is broadcast, or passed on by one half to the other";
+        return kit::direct_calls_only;
     }
     if (call.to == Party::base) {
         turn_.send(gateway(), id, kit::CallToBase{turn_.begin_call(call, route::app_to_base)});
@@ -73,10 +73,7 @@ void RegionTurn::set_session(EntityId id, Copy& copy, Session session) {
     copy.view = {};
     news_.insert(id);
     if (session != 0) {
-        turn_.report({.event = Event::witness_range,
-                      .entity = id,
-                      .route = flags::grid,
-                      .range = turn_.option(Option::aoi_square)});
+        report_witness(id);
     } else if (turn_.settings().spec_of(id).has_client()) {
         turn_.report({.event = Event::witness_stop, .entity = id});
     }

@@ -77,6 +77,7 @@ struct Sighting {
     Point at;
     std::vector<Value> values;
 
+    [[nodiscard]] Sighting without_values() const { return {entity, owner, version, space, at}; }
     [[nodiscard]] std::uint32_t size() const {
         std::size_t bytes = 0;
         for (const Value& value : values) {

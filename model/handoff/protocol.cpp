@@ -1,11 +1,12 @@
 #include <array>
-#include <memory>
 
+#include <ghostsim/model/handoff/aoi_service.hpp>
 #include <ghostsim/model/handoff/client.hpp>
 #include <ghostsim/model/handoff/gateway.hpp>
+#include <ghostsim/model/handoff/lock_service.hpp>
+#include <ghostsim/model/handoff/manager.hpp>
 #include <ghostsim/model/handoff/protocol.hpp>
 #include <ghostsim/model/handoff/region.hpp>
-#include <ghostsim/model/handoff/services.hpp>
 #include <ghostsim/model/handoff/store.hpp>
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/kit/cluster.hpp>
@@ -21,7 +22,7 @@ struct Model {
 
     static const Protocol& protocol() { return handoff::protocol(); }
     static Role role_of(NodeId node, const kit::Settings& settings) {
-        if (const EntityId player = kit::player_on(node, settings); player != no_entity) {
+        if (const EntityId player = settings.player_on(node); player != no_entity) {
             return Client{player};
         }
         if (settings.is_app(node)) {
@@ -125,9 +126,7 @@ const Protocol& protocol() {
         .steps = steps,
         .trials = trials,
         .check_config = check_config,
-        .make_cluster = [](const ClusterSetup& setup) -> std::unique_ptr<Cluster> {
-            return std::make_unique<kit::ModelCluster<Model>>(setup);
-        },
+        .make_cluster = kit::make_cluster<Model>,
     };
     return handoff;
 }

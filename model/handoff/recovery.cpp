@@ -59,7 +59,7 @@ NodeId region_for(const Gateway& gateway, const Avatar& avatar, const Turn& turn
 
 void check_silence(Gateway& gateway, const Turn& turn) {
     const Duration timeout = turn.duration(Option::region_timeout);
-    turn.arm_periodic(Timer::heartbeat, std::max(kit::tick_period, timeout / 6));
+    turn.arm_periodic(Timer::heartbeat, heartbeat_period(timeout));
     const auto silence_of = [&](NodeId region) {
         return turn.clock() - gateway.last_heard.value[region];
     };

@@ -16,7 +16,7 @@ void beat(const Turn& turn) {
     if (turn.is_on(Option::region_timeout)) {
         turn.send_datagram(turn.settings().front, Heartbeat{});
         turn.arm_periodic(Timer::heartbeat,
-                          std::max(kit::tick_period, turn.duration(Option::region_timeout) / 6));
+                          heartbeat_period(turn.duration(Option::region_timeout)));
     }
 }
 
@@ -35,11 +35,8 @@ void Region::start(const Turn& turn) {
 
 void Region::create_entities(const Turn& turn) {
     RegionTurn region(*this, turn);
-    for (std::size_t index = 0; index < turn.world().entities.size(); ++index) {
-        const EntitySpec& spec = turn.world().entities[index];
-        if (spec.starts_with_cell && turn.settings().first_hosts[index] == turn.self()) {
-            region.create(id_at<EntityId>(index), {kit::first_avatar(spec)}, {}, cause::create);
-        }
+    for (const EntityId id : turn.settings().first_reals_on(turn.self())) {
+        region.create(id, {kit::first_avatar(turn.settings().spec_of(id))}, {}, cause::create);
     }
     region.tidy_up();
 }
@@ -65,32 +62,6 @@ Refusal Region::perform(const Action& action, const Turn& turn) {
     const Refusal refusal = region.perform(action);
     region.tidy_up();
     return refusal;
-}
-
-bool Region::runs(EntityId id) const {
-    const auto found = copies.find(id);
-    return found != copies.end() && found->second.is_real;
-}
-
-std::optional<PendingWork> Region::pending_work(const kit::RestQuery& query) const {
-    for (const auto& [id, copy] : copies) {
-        const auto what = kit::pending_work_of(copy.player.avatar, query.settings->spec_of(id),
-                                               query.walking, query.now);
-        if (what && copy.is_real) {
-            return PendingWork{query.self, id, *what};
-        }
-    }
-    return std::nullopt;
-}
-
-void Region::describe(std::vector<EntityView>& views, NodeId self) const {
-    for (const auto& [id, copy] : copies) {
-        if (copy.is_real) {
-            kit::describe_real(views[index_of(id)], self, copy.player.avatar);
-        } else {
-            views[index_of(id)].ghosts.push_back(self);
-        }
-    }
 }
 
 void RegionTurn::create(EntityId id, Player player, const Inventory& inventory,
@@ -217,26 +188,6 @@ void RegionTurn::tidy_up() {
 bool RegionTurn::is_full() const {
     return std::ssize(region_.copies) + std::ssize(region_.staged) >=
            turn_.option(Option::capacity);
-}
-
-Copy* RegionTurn::find(EntityId id) {
-    const auto found = region_.copies.find(id);
-    return found == region_.copies.end() ? nullptr : &found->second;
-}
-
-Avatar* RegionTurn::find_real(EntityId id) {
-    Copy* copy = find(id);
-    return copy != nullptr && copy->is_real ? &copy->player.avatar : nullptr;
-}
-
-std::vector<EntityId> RegionTurn::reals() {
-    std::vector<EntityId> ids;
-    for (const auto& [id, copy] : region_.copies) {
-        if (copy.is_real) {
-            ids.push_back(id);
-        }
-    }
-    return ids;
 }
 
 Refusal RegionTurn::perform_own(const Action& action) {

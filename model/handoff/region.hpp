@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <ghostsim/model/handoff/interest.hpp>
+#include <ghostsim/model/kit/copies.hpp>
+#include <ghostsim/model/kit/territory.hpp>
 
 namespace ghostsim::handoff {
 
@@ -75,6 +77,7 @@ struct Copy {
     NodeId awaited_room = no_node;
 
     [[nodiscard]] bool is_playing() const { return phase == Phase::idle || phase == Phase::active; }
+    static auto* real_of(auto& copy) { return copy.is_real ? &copy.player.avatar : nullptr; }
 };
 
 /// A snapshot that waits for the gateway's decision (RH-30).
@@ -86,7 +89,7 @@ struct Staged {
 };
 
 struct Region {
-    std::map<EntityId, Copy> copies;
+    kit::Copies<Copy> copies;
     std::map<EntityId, Staged> staged;
     /// Where each entity went that was handed off from here.
     std::map<EntityId, NodeId> successors;
@@ -111,9 +114,13 @@ struct Region {
     void on_timer(sim::TimerId timer, const Turn& turn);
     Refusal perform(const Action& action, const Turn& turn);
 
-    [[nodiscard]] bool runs(EntityId id) const;
-    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const;
-    void describe(std::vector<EntityView>& views, NodeId self) const;
+    [[nodiscard]] bool runs(EntityId id) const { return kit::real_in(copies, id) != nullptr; }
+    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const {
+        return kit::pending_work_in(copies, query);
+    }
+    void describe(std::vector<EntityView>& views, NodeId self) const {
+        kit::describe_copies(views, self, copies);
+    }
 };
 
 /// One handler's turn on a region. Each group of methods has its own file.
@@ -129,11 +136,11 @@ public:
     void tidy_up();
 
 private:
-    Avatar* find_real(EntityId id) override;
-    std::vector<EntityId> reals() override;
+    Avatar* find_real(EntityId id) override { return kit::real_in(region_.copies, id); }
+    std::vector<EntityId> reals() override { return kit::reals_in(region_.copies); }
     Refusal perform_own(const Action& action) override;
     void on_changed(EntityId id) override;
-    Copy* find(EntityId id);
+    Copy* find(EntityId id) { return kit::copy_in(region_.copies, id); }
     [[nodiscard]] bool is_full() const;
     void report_phase(EntityId id, Phase phase, Sid sid) const;
     void enter(EntityId id, Copy& copy, Phase phase, Sid sid) const;
@@ -208,6 +215,7 @@ private:
     void on_saved(EntityId id, const Saved& reply) const;
 
     // views.cpp
+    void report_witness(EntityId id) const;
     [[nodiscard]] Shared<Sighting> sighting_of(EntityId id, const Copy& copy, bool is_own) const;
     Shared<Sighting> shown_to(EntityId viewer, const Copy& copy, EntityId id);
     void update_subscriptions();

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
 
-#include <ghostsim/model/kit/processes.hpp>
+#include <ghostsim/model/kit/timers.hpp>
+#include <ghostsim/model/protocol.hpp>
 
 // Each enum is in the order of the table after it. docs/protocol/handoff.md and streaming.md have
 // the rules.
@@ -196,6 +198,11 @@ inline constexpr std::string_view aoi_name = "aoi";
 inline constexpr std::string_view store_name = "db";
 inline constexpr std::string_view lock_name = "lock";
 inline constexpr std::string_view manager_name = "regionmgr";
+
+/// A region beats, and the gateway looks for silence, this often.
+constexpr Duration heartbeat_period(Duration region_timeout) {
+    return std::max(kit::tick_period, region_timeout / 6);
+}
 
 /// STR-9
 inline constexpr std::int64_t frames_per_second = 30;

@@ -20,7 +20,7 @@ void wake(const Turn& turn) {
 std::vector<Section> sections_of(const kit::Context& context) {
     std::vector<Section> sections;
     for (std::size_t index = 0; index < context.world().spaces.size(); ++index) {
-        const Rect extent = bounds_of(context.world().spaces[index].cells);
+        const Rect extent = context.settings().extent_of(id_at<SpaceId>(index));
         const Point size = extent.high - extent.low;
         const Distance side = std::max(context.option(Option::section_size),
                                        (std::max(size.x, size.z) / tiles_in_a_row_max) + 1);

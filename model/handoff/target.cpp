@@ -127,10 +127,7 @@ void RegionTurn::take_over(EntityId id, const Staged& staged) {
     }
     // It serves the client that the snapshot names, whether or not that has left since (RH-U12).
     if (copy.player.session != 0) {
-        turn_.report({.event = Event::witness_range,
-                      .entity = id,
-                      .route = flags::grid,
-                      .range = turn_.option(Option::aoi_square)});
+        report_witness(id);
     }
     fetch(id);
     turn_.arm(Timer::state, id, turn_.duration(Option::state_timeout));

@@ -12,10 +12,7 @@ Refusal RegionTurn::teleport(const action::Teleport& order) {
     if (find_real(order.entity) == nullptr) {
         return kit::not_real_here;
     }
-    const NodeId kept_address = find_real(order.near) != nullptr
-                                    ? turn_.self()
-                                    : turn_.settings().first_hosts[index_of(order.near)];
-    const NodeId target = order.app == no_node ? kept_address : order.app;
+    const NodeId target = target_of(order);
     if (target == turn_.self()) {
         find(order.entity)->is_on_old_map = true;  // A jump is no crossing either.
         teleport_locally(order);

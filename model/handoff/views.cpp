@@ -10,6 +10,13 @@
 
 namespace ghostsim::handoff {
 
+void RegionTurn::report_witness(EntityId id) const {
+    turn_.report({.event = Event::witness_range,
+                  .entity = id,
+                  .route = flags::grid,
+                  .range = turn_.option(Option::aoi_square)});
+}
+
 Shared<Sighting> RegionTurn::sighting_of(EntityId id, const Copy& copy, bool is_own) const {
     const EntitySpec& spec = turn_.settings().spec_of(id);
     if (spec.is_server_only && !is_own) {

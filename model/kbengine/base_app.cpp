@@ -77,16 +77,6 @@ void send_to_cell(const Base& base, const Message& message, const Turn& turn) {
     }
 }
 
-void run_on_base(BaseApp& app, EntityId id, ScriptId script, const Turn& turn) {
-    turn.run_script(id, script, [&](const Action& action) { return app.perform(action, turn); });
-}
-
-void take_call(BaseApp& app, EntityId id, const kit::Call& call, const Turn& turn) {
-    if (turn.admit_call(id, call)) {
-        run_on_base(app, id, call.script, turn);
-    }
-}
-
 Refusal call_from_base(BaseApp& app, const Base& base, const action::Call& call, const Turn& turn) {
     const EntityId id = call.entity;
     if (is_broadcast(call.to)) {
@@ -101,7 +91,7 @@ Refusal call_from_base(BaseApp& app, const Base& base, const action::Call& call,
     } else if (call.to == Party::cell) {
         turn.send(base.binding, id, ServerCall{turn.begin_call(call, route::base_to_cell)});
     } else if (call.to == Party::base) {
-        take_call(app, id, turn.begin_call(call, route::local), turn);
+        turn.run_call_on(app, id, turn.begin_call(call, route::local));
     } else {
         turn.send(turn.settings().clients[index_of(id)], id,
                   kit::CallToClient{turn.begin_call(call, route::base_to_client)});
@@ -138,11 +128,11 @@ void BaseApp::on_message(NodeId from, const Message& message, const Turn& turn) 
         [&](const Backup& backup) { base.backup = backup.data; },
         [&](const LoseCell&) {
             rebind(base, id, no_node, turn);
-            run_on_base(*this, id, turn.begin_callback(id, kit::callback::on_lose_cell), turn);
+            turn.run_script_on(*this, id, turn.begin_callback(id, kit::callback::on_lose_cell));
         },
-        [&](const kit::CallToBase& carrier) { take_call(*this, id, carrier.call, turn); },
+        [&](const kit::CallToBase& carrier) { turn.run_call_on(*this, id, carrier.call); },
         [&](const kit::ClientCall& carrier) {
-            carrier.call.to == Party::base ? take_call(*this, id, carrier.call, turn)
+            carrier.call.to == Party::base ? turn.run_call_on(*this, id, carrier.call)
                                            : send_to_cell(base, message, turn);
         },
         [&](const kit::Steer&) { send_to_cell(base, message, turn); },

@@ -20,13 +20,9 @@ void CellApp::start(const Turn& turn) {
 }
 
 void CellApp::create_entities(const Turn& turn) {
-    for (std::size_t index = 0; index < turn.world().entities.size(); ++index) {
-        const auto id = id_at<EntityId>(index);
-        const EntitySpec& spec = turn.settings().spec_of(id);
-        if (spec.starts_with_cell && turn.settings().first_hosts[index] == turn.self()) {
-            entities[id].avatar = kit::first_avatar(spec);
-            kit::report_gain(turn, id, entities[id].avatar, cause::create);
-        }
+    for (const EntityId id : turn.settings().first_reals_on(turn.self())) {
+        entities[id].avatar = kit::first_avatar(turn.settings().spec_of(id));
+        kit::report_gain(turn, id, entities[id].avatar, cause::create);
     }
 }
 
@@ -55,52 +51,6 @@ void CellApp::flush(const Turn& turn) {
 
 Refusal CellApp::perform(const Action& action, const Turn& turn) {
     return CellTurn(*this, turn).perform(action);
-}
-
-bool CellApp::runs(EntityId id) const {
-    const auto found = entities.find(id);
-    return found != entities.end() && found->second.is_real();
-}
-
-std::optional<PendingWork> CellApp::pending_work(const kit::RestQuery& query) const {
-    for (const auto& [id, entity] : entities) {
-        const auto what = kit::pending_work_of(entity.avatar, query.settings->spec_of(id),
-                                               query.walking, query.now);
-        if (what && entity.is_real()) {
-            return PendingWork{query.self, id, *what};
-        }
-    }
-    return std::nullopt;
-}
-
-void CellApp::describe(std::vector<EntityView>& views, NodeId self) const {
-    for (const auto& [id, entity] : entities) {
-        if (entity.is_real()) {
-            kit::describe_real(views[index_of(id)], self, entity.avatar);
-        } else {
-            views[index_of(id)].ghosts.push_back(self);
-        }
-    }
-}
-
-Entity* CellTurn::find(EntityId id) {
-    const auto found = app_.entities.find(id);
-    return found == app_.entities.end() ? nullptr : &found->second;
-}
-
-Avatar* CellTurn::find_real(EntityId id) {
-    Entity* entity = find(id);
-    return entity != nullptr && entity->is_real() ? &entity->avatar : nullptr;
-}
-
-std::vector<EntityId> CellTurn::reals() {
-    std::vector<EntityId> ids;
-    for (const auto& [id, entity] : app_.entities) {
-        if (entity.is_real()) {
-            ids.push_back(id);
-        }
-    }
-    return ids;
 }
 
 // RW-1

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <ghostsim/model/kbengine/messages.hpp>
+#include <ghostsim/model/kit/copies.hpp>
 
 namespace ghostsim::kbengine {
 
@@ -21,10 +22,11 @@ struct Entity {
     std::vector<Message> held;
 
     [[nodiscard]] bool is_real() const { return target == no_node; }
+    static auto* real_of(auto& copy) { return copy.is_real() ? &copy.avatar : nullptr; }
 };
 
 struct CellApp {
-    std::map<EntityId, Entity> entities;
+    kit::Copies<Entity> entities;
     /// RW-12
     std::map<EntityId, NodeId> routes;
     /// GhostManager's queues (RW-11).
@@ -39,9 +41,13 @@ struct CellApp {
     void flush(const Turn& turn);
     Refusal perform(const Action& action, const Turn& turn);
 
-    [[nodiscard]] bool runs(EntityId id) const;
-    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const;
-    void describe(std::vector<EntityView>& views, NodeId self) const;
+    [[nodiscard]] bool runs(EntityId id) const { return kit::real_in(entities, id) != nullptr; }
+    [[nodiscard]] std::optional<PendingWork> pending_work(const kit::RestQuery& query) const {
+        return kit::pending_work_in(entities, query);
+    }
+    void describe(std::vector<EntityView>& views, NodeId self) const {
+        kit::describe_copies(views, self, entities);
+    }
 };
 
 /// One handler's turn on a CellApp. cell_app.cpp has its scripts, teleport.cpp the move, and
@@ -53,11 +59,11 @@ public:
     void dispatch(NodeId from, const Message& message);
 
 private:
-    Avatar* find_real(EntityId id) override;
-    std::vector<EntityId> reals() override;
+    Avatar* find_real(EntityId id) override { return kit::real_in(app_.entities, id); }
+    std::vector<EntityId> reals() override { return kit::reals_in(app_.entities); }
     Refusal perform_own(const Action& action) override;
 
-    Entity* find(EntityId id);
+    Entity* find(EntityId id) { return kit::copy_in(app_.entities, id); }
     void tell_base(EntityId id, Body body) const;
     Refusal call(const action::Call& call);
     void destroy(EntityId id);

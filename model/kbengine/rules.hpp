@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include <ghostsim/model/kit/processes.hpp>
+#include <ghostsim/model/kit/timers.hpp>
+#include <ghostsim/model/protocol.hpp>
 
 // Each enum is in the order of the table after it. docs/protocol/kbengine.md has the rules.
 

@@ -11,10 +11,7 @@ Refusal CellTurn::teleport(const action::Teleport& order) {
     if (find_real(id) == nullptr) {
         return kit::not_real_here;
     }
-    const bool is_near_here = find_real(order.near) != nullptr;
-    const NodeId kept_address =
-        is_near_here ? turn_.self() : turn_.settings().first_hosts[index_of(order.near)];
-    const NodeId target = order.app == no_node ? kept_address : order.app;
+    const NodeId target = target_of(order);
     if (target == turn_.self()) {
         teleport_locally(order);
         return std::nullopt;

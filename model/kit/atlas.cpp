@@ -12,14 +12,6 @@ namespace {
 constexpr std::int64_t overload_percent = 80;
 constexpr std::int64_t merge_percent = 40;
 
-Shared<Map> first_map(const Context& context) {
-    return std::make_shared<Map>(Map{.trees = context.settings().trees});
-}
-
-Rect extent_of(SpaceId space, const Context& context) {
-    return bounds_of(context.world().spaces[index_of(space)].cells);
-}
-
 void keep_armed_while(bool holds, Timer timer, NodeId app, Duration window,
                       const Context& context) {
     if (!holds) {
@@ -32,7 +24,7 @@ void keep_armed_while(bool holds, Timer timer, NodeId app, Duration window,
 }  // namespace
 
 void Atlas::start(const Context& context) {
-    map_ = first_map(context);
+    map_ = first_map(context.settings());
 }
 
 PartitionTree& Atlas::edit(SpaceId space) {
@@ -50,7 +42,7 @@ Refusal Atlas::add(const action::AddCell& order, const Context& context) {
         return "that process is dead or has a cell there already, or there is no such cell to "
                "split";
     }
-    const Rect extent = extent_of(order.space, context);
+    const Rect extent = context.settings().extent_of(order.space);
     const Rect area = tree.area_of(parent, extent).value_or(extent);
     const Point size = area.high - area.low;
     const Axis axis = size.x > size.z ? Axis::x : Axis::z;
@@ -139,59 +131,6 @@ void Atlas::on_timer(sim::TimerId timer, const SplitPolicy& policy, const Contex
     } else if (const auto origin = splits_.extract(app)) {
         remove(origin.mapped().space, app);
     }
-}
-
-void Territory::start(const Context& context) {
-    adopt(first_map(context), context);
-}
-
-void Territory::adopt(const Shared<Map>& map, const Context& context) {
-    const Shared<Map> old = std::exchange(map_, map);
-    for (std::size_t index = 0; index < map->trees.size(); ++index) {
-        const auto space = id_at<SpaceId>(index);
-        const bool had = old && old->of(space).has_cell(context.self());
-        const bool has = has_cell(space, context.self());
-        if (has && !had) {
-            erase_one(lost_, space);
-            context.report({.event = Event::cell_add, .space = space});
-        } else if (had && !has) {
-            insert_sorted(lost_, space);
-            context.report({.event = Event::cell_remove, .space = space});
-        }
-        if ((had || has) && context.reports_scenery()) {
-            Fact scenery{.event = Event::cell_area, .space = space};
-            if (const auto area =
-                    map->of(space).area_of(context.self(), extent_of(space, context))) {
-                scenery.set_rect(*area);
-            }
-            context.report(scenery);
-        }
-    }
-}
-
-void Territory::shelter(SpaceId space, const Context& context) {
-    if (!has_cell(space, context.self()) && !contains(lost_, space)) {
-        insert_sorted(lost_, space);
-        context.report({.event = Event::cell_add, .space = space});
-        context.report({.event = Event::cell_remove, .space = space});
-    }
-}
-
-void Territory::delete_emptied(const std::function<bool(SpaceId)>& holds, const Context& context) {
-    std::erase_if(lost_, [&](SpaceId space) {
-        const bool is_empty = !holds(space);
-        if (is_empty) {
-            context.report({.event = Event::cell_delete, .space = space});
-        }
-        return is_empty;
-    });
-}
-
-bool Territory::is_beyond(NodeId app, SpaceId space, Point point, Distance margin) const {
-    bool is_near = false;
-    map_->of(space).visit_touching(square_around(point, margin),
-                                   [&](NodeId cell) { is_near = is_near || cell == app; });
-    return !is_near;
 }
 
 }  // namespace ghostsim::kit

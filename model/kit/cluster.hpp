@@ -96,7 +96,7 @@ public:
     Refusal apply(const Action& action) override {
         const Overloaded cases{
             [&](const action::On& on) {
-                surroundings().stage.hooks.push_back({on.entity, on.callback, on.script});
+                surroundings().stage.hooks.add(on);
                 return Refusal();
             },
             [&](const action::Crash& crash) { return befall(crash); },
@@ -402,5 +402,10 @@ private:
     std::span<const TimerInfo> timers_;
     sim::World<Servers> world_;
 };
+
+template <class Model>
+std::unique_ptr<Cluster> make_cluster(const ClusterSetup& setup) {
+    return std::make_unique<ModelCluster<Model>>(setup);
+}
 
 }  // namespace ghostsim::kit

@@ -5,30 +5,6 @@
 
 namespace ghostsim::kit {
 
-Settings::Settings(const ClusterSetup& setup, const Protocol& protocol)
-    : world(setup.world), switched_off(setup.switched_off), level(setup.level) {
-    for (const OptionInfo& option : protocol.options) {
-        const auto given = world->config.find(option.name);
-        options.push_back(given == world->config.end() ? option.fallback : given->second);
-    }
-    for (const SpaceSpec& space : world->spaces) {
-        trees.emplace_back(space.cells, world->names);
-    }
-    for (std::size_t index = 0; index < world->entities.size(); ++index) {
-        const EntitySpec& spec = world->entities[index];
-        has_clients = has_clients || spec.has_client();
-        has_assets = has_assets || spec.assets > 0;
-        first_hosts.push_back(trees[index_of(spec.space)].cell_at(spec.at));
-        clients.push_back(spec.has_client() ? node(client_name_of(world->names.entities[index]))
-                                            : no_node);
-    }
-    front = std::min(node(base_app_name(0)), node(gateway_name));
-}
-
-bool Settings::is_app(NodeId node) const {
-    return std::ranges::binary_search(world->apps, node);
-}
-
 std::uint64_t digest_of(const Value& value) {
     return sim::hash_bytes(value) | 1U;
 }
@@ -69,16 +45,7 @@ bool Context::admit_call(EntityId entity, const Call& call) const {
 
 ScriptId Context::begin_callback(EntityId entity, std::string_view callback) const {
     report({.event = Event::callback, .entity = entity, .name = callback});
-    std::vector<Stage::Hook>& hooks = stage().hooks;
-    const auto hook = std::ranges::find_if(hooks, [&](const Stage::Hook& candidate) {
-        return candidate.entity == entity && candidate.callback == callback;
-    });
-    if (hook == hooks.end()) {
-        return no_script;
-    }
-    const ScriptId script = hook->script;
-    hooks.erase(hook);
-    return script;
+    return stage().hooks.take(entity, callback);
 }
 
 void Context::declare_entities() const {

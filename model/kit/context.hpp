@@ -1,14 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include <ghostsim/model/cluster.hpp>
-#include <ghostsim/model/protocol.hpp>
+#include <ghostsim/model/hooks.hpp>
+#include <ghostsim/model/kit/settings.hpp>
+#include <ghostsim/model/kit/timers.hpp>
 #include <ghostsim/sim/simulation.hpp>
 
 // The kit is all that a protocol needs and that is not particular to it: reliable streams,
@@ -18,78 +17,9 @@ namespace ghostsim::kit {
 
 using sim::Effort;
 
-template <class T>
-using Shared = std::shared_ptr<const T>;
-
-inline constexpr Duration tick_period = std::chrono::milliseconds(100);
-
-enum class TimerUse : std::uint8_t {
-    housekeeping,
-    /// The world may rest while it is armed, but an exhaustive search lets it fire.
-    timeout,
-    /// There is no rest until it has fired, unless a link is held: it may then never stop.
-    patience,
-    /// There is no rest until it has fired.
-    work,
-};
-
-struct TimerInfo {
-    std::string_view name;
-    TimerUse use = TimerUse::housekeeping;
-};
-
-/// A protocol's own timers are numbered on from these.
-enum class Timer : std::uint8_t { resend, tick, channel_closed, overload, underload };
-inline constexpr auto common_timers = std::to_array<TimerInfo>({
-    {"resend"},
-    {"tick"},
-    {"channelClosed", TimerUse::work},
-    {"overload"},
-    {"underload"},
-});
-
-template <class Kind>
-constexpr bool is(sim::TimerId timer, Kind kind) {
-    return timer.kind == static_cast<std::uint32_t>(kind);
-}
-
-/// What never changes in a run.
-struct Settings {
-    Settings(const ClusterSetup& setup, const Protocol& protocol);
-
-    [[nodiscard]] NodeId node(std::string_view name) const {
-        return node_named(name, world->names);
-    }
-    [[nodiscard]] const EntitySpec& spec_of(EntityId id) const {
-        return world->entities[index_of(id)];
-    }
-    [[nodiscard]] bool is_app(NodeId node) const;
-
-    const WorldSpec* world;
-    Switches switched_off;
-    sim::NetworkLevel level;
-    /// In the order of Protocol::options.
-    std::vector<std::int64_t> options;
-    /// By SpaceId, as listed.
-    std::vector<PartitionTree> trees;
-    /// By EntityId: where each starts, and its client if any.
-    std::vector<NodeId> first_hosts;
-    std::vector<NodeId> clients;
-    /// The node that has the Bases, or stands in for them. Clients connect to it.
-    NodeId front = no_node;
-    bool has_clients = false;
-    bool has_assets = false;
-};
-
 /// Stands for the scenario. No protocol rule reads it.
 struct Stage {
-    struct Hook {
-        EntityId entity = no_entity;
-        std::string_view callback;
-        ScriptId script = no_script;
-    };
-
-    std::vector<Hook> hooks;
+    Hooks hooks;
     Walking walking = Walking::without_crowd;
     bool is_balancing_frozen = false;
     /// Calls, timers, inputs, requests and saves are numbered together.
@@ -156,7 +86,7 @@ public:
 
     /// `key` is an entity, a node or a number. The timer is replaced if it is armed.
     void arm(auto kind, auto key, Duration after) const {
-        kernel_->set_timer(id_of(kind, key), now() + after, Effort::housekeeping);
+        kernel_->set_timer(id_of(kind, key), now() + after);
     }
     void cancel(auto kind, auto key) const { kernel_->cancel_timer(id_of(kind, key)); }
     [[nodiscard]] bool is_armed(auto kind, auto key) const {
@@ -185,13 +115,9 @@ public:
         if (script == no_script) {
             return;
         }
-        for (const Action& action : world().scripts[index_of(script)]) {
-            if (const auto* on = std::get_if<action::On>(&action)) {
-                stage().hooks.push_back({on->entity, on->callback, on->script});
-            } else if (const Refusal refusal = perform(action)) {
-                report({.event = Event::script_error, .entity = owner, .name = *refusal});
-                return;
-            }
+        const Script& actions = world().scripts[index_of(script)];
+        if (const Refusal refusal = stage().hooks.run(actions, kernel_->handler(), perform)) {
+            report({.event = Event::script_error, .entity = owner, .name = *refusal});
         }
     }
 

@@ -10,7 +10,7 @@ Distance sign_of(Distance distance) {
 }
 
 Point random_point_in(SpaceId space, const Context& context) {
-    const Rect bounds = bounds_of(context.world().spaces[index_of(space)].cells);
+    const Rect bounds = context.settings().extent_of(space);
     Point point = bounds.low;
     for (const Axis axis : {Axis::x, Axis::z}) {
         point.along(axis) +=
@@ -206,6 +206,15 @@ void Host::run_call(EntityId id, const Call& call) {
 void Host::steer(EntityId id, const Steer& input) {
     context_->report({.event = Event::input_apply, .entity = id, .id = input.id});
     perform(action::Move{id, input.to, input.speed});
+}
+
+NodeId Host::target_of(const action::Teleport& teleport) {
+    if (teleport.app != no_node) {
+        return teleport.app;
+    }
+    return find_real(teleport.near) != nullptr
+               ? context_->self()
+               : context_->settings().first_hosts[index_of(teleport.near)];
 }
 
 void Host::teleport_locally(const action::Teleport& teleport) {

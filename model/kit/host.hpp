@@ -53,6 +53,9 @@ protected:
     void run_callback(EntityId id, std::string_view callback);
     void run_call(EntityId id, const Call& call);
     void steer(EntityId id, const Steer& input);
+    /// The mailbox's address. If a script names none: here if `near` is, or else where that
+    /// started.
+    NodeId target_of(const action::Teleport& teleport);
     /// To a real here, in whatever space. It fails if `near` is not one.
     void teleport_locally(const action::Teleport& teleport);
 

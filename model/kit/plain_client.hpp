@@ -26,6 +26,8 @@ struct LeaveSpace {
     static constexpr std::string_view name = "onEntityLeaveSpace";
 };
 
+inline constexpr std::string_view direct_calls_only =
+    "here no call is broadcast, or passed on by one half to the other";
 inline constexpr std::string_view own_calls_only =
     "here a client can only call its own entity, and nothing is broadcast";
 
@@ -63,18 +65,10 @@ struct PlainClient {
         const auto* carrier = std::get_if<CallToClient>(&message.body);
         if (carrier == nullptr) {
             turn.report({.event = Event::view_reset, .entity = player});
-        } else if (is_logged_in && turn.admit_call(player, carrier->call)) {
-            turn.run_script(player, carrier->call.script,
-                            [&](const Action& action) { return perform(action, turn); });
+        } else if (is_logged_in) {
+            turn.run_call_on(*this, player, carrier->call);
         }
     }
 };
-
-/// The player whose client that node is, if any.
-inline EntityId player_on(NodeId node, const Settings& settings) {
-    const auto found = std::ranges::find(settings.clients, node);
-    return found == settings.clients.end() ? no_entity
-                                           : id_at<EntityId>(found - settings.clients.begin());
-}
 
 }  // namespace ghostsim::kit

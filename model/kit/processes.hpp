@@ -96,18 +96,4 @@ inline constexpr std::nullptr_t message_names_of = nullptr;
 template <template <class...> class List, class... Kinds>
 inline constexpr std::array message_names_of<List<Kinds...>>{Kinds::name...};
 
-template <std::size_t count>
-constexpr auto after_common_timers(const std::array<TimerInfo, count>& own) {
-    std::array<TimerInfo, common_timers.size() + count> all{};
-    std::ranges::copy(own, std::ranges::copy(common_timers, all.begin()).out);
-    return all;
-}
-
-template <std::size_t count>
-constexpr auto names_of(const std::array<TimerInfo, count>& timers) {
-    std::array<std::string_view, count> names{};
-    std::ranges::transform(timers, names.begin(), &TimerInfo::name);
-    return names;
-}
-
 }  // namespace ghostsim::kit

@@ -116,6 +116,20 @@ public:
                       .message = Message<Body>{no_entity, std::move(body), Effort::housekeeping}});
     }
 
+    /// For a role that is no Host, such as a Base or a client: it performs the script's actions.
+    template <class Role>
+    void run_script_on(Role& role, EntityId owner, ScriptId script) const {
+        run_script(owner, script,
+                   [&](const Action& action) { return role.perform(action, *this); });
+    }
+
+    template <class Role>
+    void run_call_on(Role& role, EntityId entity, const Call& call) const {
+        if (admit_call(entity, call)) {
+            run_script_on(role, entity, call.script);
+        }
+    }
+
     /// What is unacknowledged is lost, and so is all that comes later.
     void close(NodeId dead) const {
         report({.event = Event::death_notice, .peer = dead});

@@ -1,28 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
-#include <ghostsim/model/handoff/interest.hpp>
+#include <ghostsim/model/handoff/messages.hpp>
 
 namespace ghostsim::handoff {
-
-/// RH-7
-struct LockService {
-    std::map<EntityId, NodeId> holders;
-
-    void on_message(NodeId from, const Message& message, const Turn& turn);
-    void on_timer(sim::TimerId timer, const Turn& /*turn*/) { holders.erase(EntityId{timer.key}); }
-};
-
-/// RH-15
-struct AoiService {
-    Hearsay hearsay;
-    Publisher publisher;
-
-    void on_message(NodeId from, const Message& message, const Turn& turn);
-};
 
 /// Records loads and bounds, splits and merges regions, and runs a hot update (RH-19 to RH-21).
 struct Manager {

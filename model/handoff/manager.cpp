@@ -1,4 +1,4 @@
-#include <ghostsim/model/handoff/services.hpp>
+#include <ghostsim/model/handoff/manager.hpp>
 
 namespace ghostsim::handoff {
 namespace {
@@ -31,35 +31,6 @@ void note_ready(Manager& manager, NodeId region, const Turn& turn) {
 }
 
 }  // namespace
-
-void LockService::on_message(NodeId from, const Message& message, const Turn& turn) {
-    const EntityId id = message.entity;
-    if (const auto* lock = message.body.get_if<Lock>()) {
-        const bool is_granted = holders.try_emplace(id, from).second;
-        if (is_granted) {
-            turn.arm(Timer::lease, id, turn.duration(Option::lock_lease));
-        }
-        turn.send(from, id, LockReply{lock->sid, is_granted});
-    } else if (const auto held = holders.find(id); held != holders.end() && held->second == from) {
-        holders.erase(held);
-        turn.cancel(Timer::lease, id);
-    }
-}
-
-void AoiService::on_message(NodeId from, const Message& message, const Turn& turn) {
-    if (hearsay.hear(from, message)) {
-        publisher.publish(message.entity, hearsay.latest(message.entity), turn);
-    } else if (const auto* news = message.body.get_if<Obituary>()) {
-        turn.close(news->dead);
-        publisher.forget(news->dead);
-        for (const EntityId id : hearsay.forget(news->dead)) {
-            publisher.publish(id, hearsay.latest(id), turn);
-        }
-    } else {
-        const auto* order = message.body.get_if<Subscribe>();
-        publisher.subscribe(from, order == nullptr ? std::vector<Square>() : order->squares, turn);
-    }
-}
 
 void Manager::on_message(NodeId from, const Message& message, const Turn& turn) {
     if (const auto* report = message.body.get_if<kit::LoadReport>()) {
