@@ -27,6 +27,14 @@ void insert_sorted(List& list, const Value& value) {
     list.insert(std::ranges::upper_bound(list, value), value);
 }
 
+/// The same, unless it is there already.
+template <class List, class Value>
+void insert_once(List& list, const Value& value) {
+    if (!contains(list, value)) {
+        insert_sorted(list, value);
+    }
+}
+
 /// The first element whose `member` is `key`, or null.
 template <class List, class Key, class Member>
 auto* find_by(List& list, Member member, const Key& key) {

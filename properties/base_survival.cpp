@@ -33,10 +33,7 @@ void BaseSurvival::on(const Fact& fact, const Census& census, const Report& repo
 
 void BaseSurvival::on_leave(const Fact& fact, const Census& census) {
     Page& page = pages_.edit(fact.entity);
-    if (page.is_source_copy_newest) {
-        page.earlier_states.push_back(page.offloaded_state);
-    }
-    page.is_source_copy_newest = true;
+    page.source_states.push_back(fact.state);
     page.source = fact.node;
     page.offloaded_state = fact.state;
     page.is_backed_up |= census.health_of(fact.peer).has_failed;
@@ -49,7 +46,7 @@ void BaseSurvival::on_arrival(const Fact& fact, const Census& census, const Repo
     Page& page = pages_.edit(fact.entity);
     page.is_backed_up = false;
     page.source = no_node;
-    page.forget_source_copies();
+    page.source_states.clear();
     const BaseStanding& base = census[fact.entity].base;
     if (base.host == no_node || base.destination != no_node) {
         return;
@@ -76,7 +73,7 @@ void BaseSurvival::check_state(const Fact& arrival, const Report& report) const 
     };
     if (arrival.state != 0 && arrival.state != page.offloaded_state &&
         (arrival.name == reason::offload || (std::ranges::none_of(page.copies, is_as_kept) &&
-                                             !contains(page.earlier_states, arrival.state)))) {
+                                             !contains(page.source_states, arrival.state)))) {
         report.violation("base-state-changed", arrival,
                          "{} got the Base of {} by {} at {}, with properties that differ from "
                          "those that were sent to it.",
@@ -85,9 +82,7 @@ void BaseSurvival::check_state(const Fact& arrival, const Report& report) const 
 }
 
 void BaseSurvival::on_rehash(NodeId owner, const Census& census) {
-    if (!contains(base_apps_, owner)) {
-        insert_sorted(base_apps_, owner);
-    }
+    insert_once(base_apps_, owner);
     census.for_each([&](EntityId id, const Whereabouts& entity) {
         if (entity.base.life == BaseStanding::Life::here && entity.base.host == owner &&
             find_by(pages_[id].copies, &Copy::owner, owner) != nullptr) {
@@ -109,7 +104,7 @@ void BaseSurvival::on_copy(const Fact& fact, const Census& census) {
     const BaseStanding& base = census[fact.entity].base;
     if (base.life == BaseStanding::Life::here && base.host == fact.peer) {
         if (fact.event == Event::base_backup && fact.name == reason::in_use) {
-            page.forget_source_copies();
+            page.source_states.clear();
         }
         page.is_backed_up =
             fact.event == Event::base_backup && (page.is_backed_up || fact.name == reason::in_use);

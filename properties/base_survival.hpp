@@ -38,18 +38,11 @@ private:
         NodeId source = no_node;
         /// The digest of its properties when it was last offloaded.
         std::uint64_t offloaded_state = 0;
-        /// Those of the offloads before, whose sources keep their copies until there is a backup.
-        Few<std::uint64_t, 1> earlier_states;
+        /// Those of all offloads since the last backup, whose sources still keep their copies.
+        Few<std::uint64_t, 1> source_states;
         Few<Copy, 1> copies;
         /// A process that stood still with this Base while it was restored elsewhere.
         NodeId sleeper = no_node;
-        /// There has been no backup since the last offload.
-        bool is_source_copy_newest = false;
-
-        void forget_source_copies() {
-            earlier_states.clear();
-            is_source_copy_newest = false;
-        }
     };
 
     void on_leave(const Fact& fact, const Census& census);

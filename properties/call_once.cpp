@@ -26,8 +26,8 @@ void CallOnce::Page::release_if(const Test& is_released) {
 
 void CallOnce::Page::add_carriers(std::initializer_list<NodeId> nodes) {
     for (const NodeId node : nodes) {
-        if (node != no_node && !contains(carriers, node)) {
-            insert_sorted(carriers, node);
+        if (node != no_node) {
+            insert_once(carriers, node);
         }
     }
 }
@@ -71,9 +71,7 @@ void CallOnce::on(const Fact& fact, const Census& census, const Report& report) 
             pages_.edit(fact.entity).is_base_destroyed = fact.event == Event::base_destroy;
             break;
         case Event::route_expire:
-            if (auto& nodes = pages_.edit(fact.entity).without_route; !contains(nodes, fact.node)) {
-                insert_sorted(nodes, fact.node);
-            }
+            insert_once(pages_.edit(fact.entity).without_route, fact.node);
             break;
         case Event::discard:
             on_discard(fact, census);
@@ -237,9 +235,7 @@ void CallOnce::on_death(const Fact& fact, const Census& census) {
                    (fact.event == Event::node_crash && call.origin == node && !is_orderly) ||
                    (dead.is_base_app && call.origin != no_node);
         });
-        if (!contains(page.without_route, node)) {
-            insert_sorted(page.without_route, node);
-        }
+        insert_once(page.without_route, node);
     });
 }
 

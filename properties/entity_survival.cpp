@@ -47,9 +47,7 @@ void EntitySurvival::on(const Fact& fact, const Census& census, const Report& re
             check_not_rolled_back(fact, census, report);
             [[fallthrough]];
         case Event::base_create:
-            if (!contains(used_spaces_, fact.space)) {
-                insert_sorted(used_spaces_, fact.space);
-            }
+            insert_once(used_spaces_, fact.space);
             break;
         case Event::base_doom:
             insert_sorted(doomed_, fact.entity);

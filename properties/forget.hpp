@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <tuple>
 
-#include <ghostsim/model/id_map.hpp>
 #include <ghostsim/properties/books.hpp>
 
 // Blanks what a checker's books hold under one entity's id, by way of their `fields`.
@@ -16,16 +14,6 @@ void forget_in(Ledger<EntityId, Page>& ledger, EntityId entity) {
     ledger.edit(entity) = Page();
 }
 
-template <class Page>
-void forget_in(std::map<EntityId, Page>& pages, EntityId entity) {
-    pages.erase(entity);
-}
-
-template <class Page>
-void forget_in(IdMap<EntityId, Page>& pages, EntityId entity) {
-    pages.erase(entity);
-}
-
 template <std::size_t inline_size>
 void forget_in(Few<EntityId, inline_size>& entities, EntityId entity) {
     erase_where(entities, [entity](EntityId listed) { return listed == entity; });
@@ -33,7 +21,9 @@ void forget_in(Few<EntityId, inline_size>& entities, EntityId entity) {
 
 template <class Book>
 void forget_in([[maybe_unused]] Book& book, [[maybe_unused]] EntityId entity) {
-    if constexpr (requires { Book::fields(book); }) {
+    if constexpr (requires { book.erase(entity); }) {
+        book.erase(entity);
+    } else if constexpr (requires { Book::fields(book); }) {
         std::apply([entity](auto&... field) { (forget_in(field, entity), ...); },
                    Book::fields(book));
     }

@@ -94,6 +94,17 @@ TEST_CASE("base-survival: an offloaded Base arrives as it left, and a destroyed 
           "had destroyed it");
 }
 
+TEST_CASE("base-survival: an earlier offload's state may be restored only until a backup follows") {
+    Story story(R"(base base.arrive create
+                   base base.leave to=base2 state=5; base2 base.arrive offload state=5
+                   base2 base.leave to=base3 state=7; base3 base.arrive offload state=7)");
+    constexpr std::string_view restored_as_first_offloaded =
+        "base3 node.crash crash; base base.arrive restore from=base3 state=5";
+    passes(story.with(restored_as_first_offloaded));
+    story.then("base2 base.backup in-use from=base3 state=9");
+    fails(story.with(restored_as_first_offloaded), "base-survival", "properties that differ");
+}
+
 TEST_CASE("base-survival: a Base outlives one failure, though the next in line has had no Base") {
     Story backed_up("base base.arrive create; A base.backup in-use from=base; B base.rehash");
     backed_up.then("base node.crash crash");
