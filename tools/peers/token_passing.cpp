@@ -11,17 +11,10 @@
 #include <ghostsim/sim/codec.hpp>
 #include <ghostsim/sim/world.hpp>
 #include <ghostsim/tools/peers/arguments.hpp>
+#include <ghostsim/tools/peers/token.hpp>
 
 namespace ghostsim::peers {
 namespace {
-
-constexpr int tokens_per_node = 4;
-
-struct Token {
-    std::uint64_t id = 0;
-    std::uint64_t hops = 0;
-    std::uint64_t last_holder = 0;
-};
 
 struct TokenPassing {
     /// How many tokens it has had.

@@ -14,16 +14,12 @@
 #include <ns3/simulator.h>
 
 #include "arguments.hpp"
+#include "token.hpp"
 
 namespace {
 
-constexpr int tokens_per_node = 4;
-
-struct Token {
-    std::uint64_t id = 0;
-    std::uint64_t hops = 0;
-    std::uint64_t last_holder = 0;
-};
+using ghostsim::peers::Token;
+using ghostsim::peers::tokens_per_node;
 
 class TokenPassing {
 public:
