@@ -38,17 +38,17 @@ std::vector<NodeId> Context::by_address(std::vector<NodeId> nodes) const {
 // Channels know whether what they hold is work, so no timer needs to be.
 void Context::arm(Timer timer, Time due) const {
     if (!kernel_->is_armed(id_of(timer))) {
-        kernel_->set_timer(id_of(timer), due, Effort::housekeeping);
+        kernel_->set_timer(id_of(timer), due);
     }
 }
 
 void Context::rearm(Timer timer, Time due) const {
-    kernel_->set_timer(id_of(timer), due, Effort::housekeeping);
+    kernel_->set_timer(id_of(timer), due);
 }
 
 void Context::arm_periodic(Timer timer, Duration period) const {
     if (!kernel_->is_armed(id_of(timer))) {
-        kernel_->set_timer(id_of(timer), sim::next_multiple(now(), period), Effort::housekeeping);
+        kernel_->set_timer(id_of(timer), sim::next_multiple(now(), period));
     }
 }
 
@@ -102,10 +102,8 @@ void Context::transmit(NodeId to, Packet packet, Effort effort) const {
 void Context::send_datagram(NodeId to, Message message, Incarnation about) const {
     note_sent(message, to);
     const Effort effort = message.effort;
-    Packet packet{.version = about,
-                  .is_datagram = true,
-                  .effort = effort,
-                  .carried = sim::MessageKinds{1} << message.body.index()};
+    Packet packet{
+        .version = about, .is_datagram = true, .effort = effort, .carried = message.kind_bit()};
     auto messages = std::make_shared<Messages>();
     messages->push_back(std::move(message));
     packet.messages = std::move(messages);
@@ -190,7 +188,7 @@ Point Context::random_point_in(SpaceId space) const {
 
 ScriptId Context::begin_callback(EntityId entity, std::string_view callback, EntityId other) const {
     report({.event = Event::callback, .entity = entity, .name = callback, .other = other});
-    return stage().take_hook(entity, callback);
+    return stage().hooks.take(entity, callback);
 }
 
 }  // namespace ghostsim::bigworld

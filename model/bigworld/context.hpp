@@ -48,6 +48,10 @@ public:
     /// This machine's own, which may drift. Timeouts and leases go by it.
     [[nodiscard]] Time clock() const { return kernel_->clock(); }
     [[nodiscard]] Tick game_time() const { return sim::periods_in(now(), settings().tick); }
+    /// Ids spread periodic work: an entity is due when its id modulo `period` is this.
+    [[nodiscard]] Tick due_slot(Tick period) const {
+        return (period - (game_time() % period)) % period;
+    }
     [[nodiscard]] const Settings& settings() const { return *surroundings_->settings; }
     [[nodiscard]] Stage& stage() const { return surroundings_->stage; }
     [[nodiscard]] bool keeps(Switch rule) const { return settings().keeps(rule); }
@@ -131,13 +135,9 @@ public:
         if (script == no_script) {
             return;
         }
-        for (const Action& action : settings().world->scripts[index_of(script)]) {
-            if (const auto* on = std::get_if<action::On>(&action)) {
-                stage().add_hook(*on);
-            } else if (const Refusal refusal = perform(action)) {
-                report({.event = Event::script_error, .entity = owner, .name = *refusal});
-                return;
-            }
+        const Script& actions = settings().world->scripts[index_of(script)];
+        if (const Refusal refusal = stage().hooks.run(actions, kernel_->handler(), perform)) {
+            report({.event = Event::script_error, .entity = owner, .name = *refusal});
         }
     }
 

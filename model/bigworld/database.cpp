@@ -71,22 +71,24 @@ void finish_task(Database& database, const Context& context) {
     }
 }
 
+// Its tasks go on, but no successor of that name must get their answers.
+void forget_asker(Database& database, NodeId dead, const Context& context) {
+    database.channels.close(dead, context);
+    for (Database::Task& task : database.tasks) {
+        task.asker = task.asker == dead ? no_node : task.asker;
+    }
+}
+
 }  // namespace
 
 void on_packet(Database& database, NodeId from, const Packet& packet, const Context& context) {
     database.channels.receive(from, packet, context, [&](NodeId sender, const Message& request) {
-        const auto* notice = request.body.get_if<HandleBaseAppDeath>();
         if (const auto* birth = request.body.get_if<HandleBirth>()) {
             database.channels.meet(birth->node, birth->incarnation);
-            return;
-        }
-        if (notice == nullptr) {
+        } else if (const auto* notice = request.body.get_if<HandleBaseAppDeath>()) {
+            forget_asker(database, notice->dead, context);
+        } else {
             begin_task(database, sender, request, context);
-            return;
-        }
-        database.channels.close(notice->dead, context);
-        for (Database::Task& task : database.tasks) {
-            task.asker = task.asker == notice->dead ? no_node : task.asker;
         }
     });
 }

@@ -61,7 +61,11 @@ Body read_body(sim::Reader& reader, std::size_t index, boost::mp11::mp_list<Kind
 
 }  // namespace
 
-Message::Message(EntityId about, Body content) : entity(about), body(std::move(content)) {}
+Message::Message(EntityId about, Body content, Effort kind)
+    : entity(about), body(std::move(content)), effort(kind) {}
+
+Message::Message(EntityId about, SpaceId where, Body content)
+    : entity(about), space(where), body(std::move(content)) {}
 Message::Message(SpaceId about, Body content, Effort kind)
     : space(about), body(std::move(content)), effort(kind) {}
 Message::Message(Body content, Effort kind) : body(std::move(content)), effort(kind) {}

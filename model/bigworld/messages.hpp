@@ -13,8 +13,8 @@
 #include <ghostsim/model/bigworld/names.hpp>
 #include <ghostsim/model/bigworld/replica.hpp>
 #include <ghostsim/model/partition_tree.hpp>
+#include <ghostsim/sim/effort.hpp>
 #include <ghostsim/sim/faults.hpp>
-#include <ghostsim/sim/timers.hpp>
 #include <ghostsim/sim/untracked.hpp>
 #include <ghostsim/sim/wide_variant.hpp>
 
@@ -425,7 +425,8 @@ struct Message {
     sim::Untracked<Tag> tag;
 
     Message() = default;
-    Message(EntityId about, Body content);
+    Message(EntityId about, Body content, Effort kind = Effort::work);
+    Message(EntityId about, SpaceId where, Body content);
     Message(SpaceId about, Body content, Effort kind = Effort::work);
     /// About no entity and no space.
     explicit Message(Body content, Effort kind = Effort::work);
@@ -433,6 +434,9 @@ struct Message {
     template <class Kind>
     [[nodiscard]] bool is() const {
         return body.index() == Body::index_of<Kind>;
+    }
+    [[nodiscard]] sim::MessageKinds kind_bit() const {
+        return sim::MessageKinds{1} << body.index();
     }
     [[nodiscard]] std::string_view name() const { return message_names[body.index()]; }
 

@@ -35,8 +35,7 @@ bool has_work_for_tick(const CellApp& app, NodeId self, Tick now, const Settings
                           (real.has_witness() && has_news_for_client(app, real, settings));
                });
     };
-    return !app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty() ||
-           std::ranges::any_of(app.cells, needs_tick);
+    return app.has_deferred() || std::ranges::any_of(app.cells, needs_tick);
 }
 
 bool only_serves_ghosts(const CellApp& app, std::span<const sim::Lane> inbound,

@@ -33,28 +33,28 @@ Roster::News Roster::on_datagram(NodeId from, const Packet& packet,
     const Incarnation known = channels.acquaintance(from).incarnation;
     const auto* heartbeat = packet.messages->front().body.get_if<InformOfLoad>();
     if (incarnation > known && has(from)) {
-        return News::was_replaced;
+        return {News::Kind::death, reason::replaced};
     }
     if (heartbeat == nullptr) {
-        return incarnation == known && has(from) ? News::died : News::none;
+        return incarnation == known && has(from) ? News{News::Kind::death, reason::daemon} : News{};
     }
     if (incarnation > known || (incarnation == known && !heartbeat->is_admitted && !has(from) &&
                                 !channels.is_dead(from))) {
-        return News::wants_to_join;
+        return {News::Kind::wants_to_join};
     }
     const bool grants_leases = context.keeps(Switch::lease);
     if (incarnation < known || !has(from)) {
         if (grants_leases && channels.is_dead(from)) {
             send_signal(from, incarnation, Effort::housekeeping, context);
         }
-        return News::none;
+        return {};
     }
     note_heard(from, context);
     if (grants_leases && timeout_ > Duration{}) {
         context.send_datagram(from, Message(RenewLease{heartbeat->sent}, Effort::housekeeping),
                               incarnation);
     }
-    return News::heartbeat;
+    return {News::Kind::heartbeat};
 }
 
 NodeId Roster::find_silent(const Context& context) const {

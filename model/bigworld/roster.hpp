@@ -16,7 +16,13 @@ public:
     };
 
     /// What a datagram from a process or its daemon calls for.
-    enum class News : std::uint8_t { none, heartbeat, died, was_replaced, wants_to_join };
+    struct News {
+        enum class Kind : std::uint8_t { none, heartbeat, death, wants_to_join };
+
+        Kind kind = Kind::none;
+        /// Of a death.
+        std::string_view why;
+    };
 
     /// A timeout of 0 is never.
     void set_timeout(Duration timeout) { timeout_ = timeout; }

@@ -55,7 +55,7 @@ Vitals::Backlog Vitals::on_datagram(const Packet& packet, const Context& context
     is_standing_still_ = false;
     watch_lease(context);
     may_work(context);
-    return std::exchange(backlog_, {});
+    return take_backlog();
 }
 
 void Vitals::watch_lease(const Context& context) {
@@ -81,7 +81,7 @@ bool Vitals::takes(NodeId from, const Packet& packet, const Context& context) {
     if (may_work(context)) {
         return true;
     }
-    backlog_.packets.emplace_back(from, packet);
+    postpone(from, packet);
     return false;
 }
 

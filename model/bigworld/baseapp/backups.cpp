@@ -22,9 +22,8 @@ void send_backup(const BaseTurn& turn, Effort effort) {
         image = image ? image : image_of(turn.base, BaseImage::Use::backup);
         const auto use =
             hashes.size() == 1 ? BaseImage::Use::backup : BaseImage::Use::advance_backup;
-        Message message(turn.id, BackupBaseEntity{image, use, turn.self()});
-        message.effort = effort;
-        turn.app.channels.post(holder, std::move(message), turn);
+        turn.app.channels.post(holder, {turn.id, BackupBaseEntity{image, use, turn.self()}, effort},
+                               turn);
     }
 }
 
@@ -62,14 +61,13 @@ void back_up_base(const BaseTurn& turn) {
     send_backup(turn, Effort::work);
 }
 
-// The ids spread the backups over the period.
+// BASE-28
 void back_up_due_bases(BaseApp& app, const Context& context) {
     const Tick period = context.settings().base_backup_period;
     if (period == 0) {
         return;
     }
-    for (std::size_t index = (period - (context.game_time() % period)) % period;
-         index < app.bases.size(); index += period) {
+    for (std::size_t index = context.due_slot(period); index < app.bases.size(); index += period) {
         if (const std::optional<Base>& base = app.bases[index]; base && base->exists()) {
             send_backup({app, id_at<EntityId>(index), context}, Effort::housekeeping);
         }

@@ -5,8 +5,9 @@
 // Copies of Bases on other BaseApps (BASE-28, BASE-29).
 namespace ghostsim::bigworld {
 
-/// An offload's image has the channels too.
+/// Of the Base's properties, for the checkers.
 std::uint64_t digest_of(const Base& base);
+/// An offload's image has the channels too.
 Shared<BaseImage> image_of(const Base& base, BaseImage::Use use);
 Base base_from(const BaseImage& image);
 

@@ -1,120 +1,18 @@
 #include <memory>
 #include <optional>
 #include <utility>
-#include <variant>
 #include <vector>
 
-#include <ghostsim/model/bigworld/baseapp/backups.hpp>
 #include <ghostsim/model/bigworld/baseapp/base_app.hpp>
+#include <ghostsim/model/bigworld/baseapp/base_dispatch.hpp>
 #include <ghostsim/model/bigworld/baseapp/base_process.hpp>
 #include <ghostsim/model/bigworld/baseapp/base_scripts.hpp>
 #include <ghostsim/model/bigworld/baseapp/cell_entity.hpp>
 #include <ghostsim/model/bigworld/baseapp/persistence.hpp>
 #include <ghostsim/model/bigworld/baseapp/proxy.hpp>
-#include <ghostsim/model/bigworld/baseapp/restore.hpp>
-#include <ghostsim/model/bigworld/baseapp/retirement.hpp>
-#include <ghostsim/model/bigworld/baseapp/succession.hpp>
-#include <ghostsim/model/lists.hpp>
-#include <ghostsim/model/overloaded.hpp>
-#include <ghostsim/sim/expect.hpp>
 
 namespace ghostsim::bigworld {
 namespace {
-
-void handle(const BaseTurn& turn, NodeId from, const Message& message) {
-    const bool is_from_database = from == turn.settings().database;
-    if (!turn.base.exists() && !is_from_database) {
-        turn.report(Event::discard, message, from);  // BASE-9
-        return;
-    }
-    message.body.visit(Overloaded{
-        [&](const CreateEntityReply& reply) { on_creation_reply(turn, reply); },
-        [&](const CurrentCell& current) { on_current_cell(turn, message.space, current); },
-        [&](const EmergencySetCurrentCell&) { on_emergency(turn, from, message); },
-        [&](const RestoreTarget& target) { on_restore_target(turn, target); },
-        [&](const BackupCellEntity& backup) { keep_backup(turn, backup.data); },
-        [&](const CellEntityLost& lost) { on_cell_lost(turn, lost); },
-        [&](const TeleportOther& request) { on_teleport_other(turn, request); },
-        [&](const WriteToDb& write) { on_cell_data(turn, write); },
-        [&](const WriteEntityReply& reply) { on_written(turn, reply); },
-        [&](const LoadEntityReply& reply) { on_loaded(turn, reply); },
-        [&](const auto&) {
-            const MethodCall* call = call_in(message);
-            sim::expect(call != nullptr, "the message is meant for a Base");
-            receive_call(turn, *call);
-        },
-    });
-}
-
-/// For a message on an addressed channel that is about one Base, which need not be here.
-void handle(BaseApp& app, NodeId from, const Message& message, const Context& context) {
-    const EntityId entity = message.entity;
-    const std::optional<Base>& base = app.bases[index_of(entity)];
-    const auto to_base = [&](const auto&) {
-        if (base && base->phase == Base::Phase::offloaded) {
-            forward_to_heir({app, entity, context}, from, message);
-            if (context.keeps(Switch::redirect_reals)) {
-                return;
-            }
-        } else if (base) {
-            handle({app, entity, context}, from, message);
-        } else {
-            context.report(Event::discard, message, from);
-        }
-        if (const auto* request = message.body.get_if<EmergencySetCurrentCell>()) {
-            // DEATH-18
-            const bool is_shut_out =
-                !base || !base->exists() ||
-                (request->version && precedes(*request->version, base->channel.creation_version()));
-            app.channels.post(from, {entity, EmergencyReply{request->request, is_shut_out}},
-                              context);
-        }
-    };
-    message.body.visit(Overloaded{
-        [&](const BackupBaseEntity& backup) {
-            if (backup.use == BaseImage::Use::offload) {
-                onload_base(app, entity, backup, context);
-            } else if (backup.use == BaseImage::Use::fallback) {
-                on_fallback_copy(app, entity, backup, context);
-            } else {
-                keep_base_backup(app, entity, backup, context);
-            }
-        },
-        [&](const StopBaseEntityBackup&) {
-            app.backups.offloaded.erase(entity);
-            forget_base_backups(app, entity, context);
-        },
-        [&](const AckOffloadBackup&) { on_offload_acknowledged({app, entity, context}, from); },
-        [&](const ForwardedBaseMessage& wrapper) {
-            handle(app, wrapper.source, wrapper.messages->front(), context);
-        },
-        to_base,
-    });
-}
-
-void receive_from_real(const BaseTurn& turn, NodeId from, const Packet& packet) {
-    Base& base = turn.base;
-    if (!base.exists() || base.is_seeking_target) {
-        redirect_real(turn, from, packet);
-        return;
-    }
-    const NodeId before = base.route();
-    const Channel::Released released = base.channel.receive(packet, from, turn);
-    report_route(turn, before);
-    for (const Shared<Messages>& messages : released) {
-        for (const Message& message : *messages) {
-            turn.note_received(message);
-            if (is_from_witness(message)) {
-                on_witness_message(turn, from, message);
-            } else {
-                handle(turn, from, message);
-            }
-        }
-    }
-    if (!base.channel.is_paced()) {
-        send_to_cell(turn);  // CHAN-7
-    }
-}
 
 void send_delayed(BaseApp& app, const Context& context) {
     for (const EntityId entity : app.unsent) {
@@ -200,7 +98,7 @@ void on_packet(BaseApp& app, NodeId from, const Packet& packet, const Context& c
             if (message.entity == no_entity) {
                 on_process_message(app, sender, message, context);
             } else {
-                handle(app, sender, message, context);
+                on_base_message(app, sender, message, context);
             }
         });
     } else if (player != no_entity && app.bases[index_of(player)]) {

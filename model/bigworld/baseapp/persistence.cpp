@@ -41,9 +41,8 @@ void write(const BaseTurn& turn, const Save& save, const Shared<CellData>& cell)
     if (turn.base.phase == Base::Phase::living && turn.keeps(Switch::back_up_before_ack)) {
         back_up_base(turn);
     }
-    Message message(turn.id, WriteEntity{save, row_of(turn, *cell), turn.base.epoch});
-    message.effort = save.effort();
-    turn.app.channels.post(turn.settings().database, std::move(message), turn);
+    const WriteEntity request{save, row_of(turn, *cell), turn.base.epoch};
+    turn.app.channels.post(turn.settings().database, {turn.id, request, save.effort()}, turn);
 }
 
 // BASE-20
@@ -86,9 +85,7 @@ void save(const BaseTurn& turn, Save::Kind kind) {
         return;
     }
     turn.base.open_saves.push_back(begun);
-    Message request(turn.id, WriteToDbRequest{begun});
-    request.effort = begun.effort();
-    post_to_cell(turn, std::move(request));
+    post_to_cell(turn, {turn.id, WriteToDbRequest{begun}, begun.effort()});
 }
 
 void on_cell_data(const BaseTurn& turn, const WriteToDb& answer) {
@@ -102,9 +99,7 @@ void on_cell_data(const BaseTurn& turn, const WriteToDb& answer) {
 void on_written(const BaseTurn& turn, const WriteEntityReply& reply) {
     if (turn.base.exists()) {
         turn.base.database_id = reply.id;
-    }
-    if (turn.base.exists() && turn.settings().archive_period > Duration{}) {
-        turn.arm(Timer::archive, turn.now() + turn.settings().archive_period);
+        start_archiving(turn);
     }
     await_confirmation(
         turn.app,
@@ -135,6 +130,12 @@ void fail_save(const BaseTurn& turn, const Save& save) {
 void fail_open_saves(const BaseTurn& turn) {
     for (const Save& save : std::exchange(turn.base.open_saves, {})) {
         fail_save(turn, save);
+    }
+}
+
+void start_archiving(const Context& context) {
+    if (context.settings().archive_period > Duration{}) {
+        context.arm(Timer::archive, context.now() + context.settings().archive_period);
     }
 }
 

@@ -14,6 +14,8 @@ void acknowledge_save(const BaseTurn& turn, const Save& save);
 /// BASE-19: the cell entity went before it answered.
 void fail_save(const BaseTurn& turn, const Save& save);
 void fail_open_saves(const BaseTurn& turn);
+/// BASE-20. Does nothing if a round is going on, or archiving is off.
+void start_archiving(const Context& context);
 void archive_next(BaseApp& app, const Context& context);
 
 Refusal destroy_base(const BaseTurn& turn);

@@ -179,7 +179,7 @@ bool is_from_witness(const Message& message) {
     const sim::MessageKinds kinds =
         kinds_of<EnableWitnessReply, SendToClient, AvatarUpdate, CreateCellPlayer, EnterAoi,
                  CreateClientEntity, UpdateEntity, SetVehicle, ForcedPosition, LeaveAoi>;
-    return ((kinds >> message.body.index()) & 1U) != 0;
+    return (kinds & message.kind_bit()) != 0;
 }
 
 // BASE-13

@@ -171,10 +171,8 @@ void recover_from_death(BaseApp& app, const HandleCellAppDeath& notice, const Co
 // FIX-43. Meanwhile the Base goes on pointing at the dead CellApp, as it did before the notice.
 void ask_for_target(const BaseTurn& turn) {
     turn.base.is_restoring = turn.base.is_seeking_target = true;
-    Message request(turn.id,
-                    FindRestoreTarget{++turn.base.last_request, turn.base.cell_backup->position});
-    request.space = turn.base.space;
-    turn.app.channels.post(turn.settings().manager, std::move(request), turn);
+    const FindRestoreTarget request{++turn.base.last_request, turn.base.cell_backup->position};
+    turn.app.channels.post(turn.settings().manager, {turn.id, turn.base.space, request}, turn);
 }
 
 void give_up_waiting(const BaseTurn& turn, bool tells_script) {

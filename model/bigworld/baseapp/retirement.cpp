@@ -6,6 +6,7 @@
 #include <ghostsim/model/bigworld/baseapp/base_scripts.hpp>
 #include <ghostsim/model/bigworld/baseapp/cell_entity.hpp>
 #include <ghostsim/model/bigworld/baseapp/confirmations.hpp>
+#include <ghostsim/model/bigworld/baseapp/persistence.hpp>
 #include <ghostsim/model/bigworld/baseapp/proxy.hpp>
 #include <ghostsim/model/bigworld/baseapp/restore.hpp>
 #include <ghostsim/model/bigworld/baseapp/retirement.hpp>
@@ -110,8 +111,8 @@ void onload_base(BaseApp& app, EntityId entity, const BackupBaseEntity& offload,
     if (turn.base.has_cell()) {
         send_to_cell(turn);
     }
-    if (turn.base.database_id != 0 && turn.settings().archive_period > Duration{}) {
-        turn.arm(Timer::archive, turn.now() + turn.settings().archive_period);
+    if (turn.base.database_id != 0) {
+        start_archiving(turn);
     }
     // FIX-52
     if (const auto death = app.cell_app_deaths.find(turn.base.channel.peer());
@@ -147,10 +148,8 @@ void forward_to_heir(const BaseTurn& turn, NodeId source, const Message& message
     }
     turn.reach(Probe::base_message_forwarded);
     turn.report(Event::forward, message, turn.base.heir);
-    Message wrapper(turn.id,
-                    ForwardedBaseMessage{source, std::make_shared<const Messages>(1, message)});
-    wrapper.effort = message.effort;
-    turn.app.channels.post(turn.base.heir, std::move(wrapper), turn);
+    const ForwardedBaseMessage wrapper{source, std::make_shared<const Messages>(1, message)};
+    turn.app.channels.post(turn.base.heir, {turn.id, wrapper, message.effort}, turn);
 }
 
 // FIX-51. The first onBaseOffloaded may have died with a CellApp that was passing it on.

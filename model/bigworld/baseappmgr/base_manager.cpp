@@ -67,20 +67,18 @@ void handle(BaseManager& manager, NodeId from, const Message& message, const Con
 
 void on_datagram(BaseManager& manager, NodeId from, const Packet& packet, const Context& context) {
     context.note_received(packet.messages->front());
-    switch (manager.roster.on_datagram(from, packet, manager.channels, context)) {
-        case Roster::News::heartbeat:
+    const Roster::News news = manager.roster.on_datagram(from, packet, manager.channels, context);
+    switch (news.kind) {
+        case Roster::News::Kind::heartbeat:
             manager.apps.at(from).is_waited_for = false;
             break;
-        case Roster::News::died:
-            declare_dead(manager, from, reason::daemon, context);
+        case Roster::News::Kind::death:
+            declare_dead(manager, from, news.why, context);
             break;
-        case Roster::News::was_replaced:
-            declare_dead(manager, from, reason::replaced, context);
-            break;
-        case Roster::News::wants_to_join:
+        case Roster::News::Kind::wants_to_join:
             admit(manager, from, static_cast<Incarnation>(packet.version), context);
             break;
-        case Roster::News::none:
+        case Roster::News::Kind::none:
             break;
     }
 }

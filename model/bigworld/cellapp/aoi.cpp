@@ -74,17 +74,12 @@ void unpin(Turn& turn, Entity& viewer, EntityId id) {
     }
 }
 
-/// Where a Witness could see this entity from, if the entity were at `at`.
-Rect area_of_viewers(const Turn& turn, const Entity& entity, Point at) {
-    return square_around(
-        at, turn.app.sightlines.radius_max + turn.settings().spec_of(entity.id).appeal_radius);
-}
-
+/// Calls `visit(id, position)` for each Witness that could see this entity, if it were at `at`.
 template <class Visit>
-void visit_viewers(const Turn& turn, const Entity& entity, const Visit& visit) {
-    turn.app.sightlines.viewers.visit_within(entity.space,
-                                             area_of_viewers(turn, entity, entity.indexed_at),
-                                             [&](EntityId id, Point) { visit(*turn.find(id)); });
+void visit_viewers(const Turn& turn, const Entity& entity, Point at, const Visit& visit) {
+    const Sightlines& sightlines = turn.app.sightlines;
+    const Distance reach = sightlines.radius_max + turn.settings().spec_of(entity.id).appeal_radius;
+    sightlines.viewers.visit_within(entity.space, square_around(at, reach), visit);
 }
 
 void review(Turn& turn, Entity& viewer, const Entity& seen) {
@@ -178,7 +173,8 @@ void note_appeared(Turn& turn, Entity& entity) {
     entity.history.trim_mark = entity.replica.last_event;  // AOI-11
     entity.indexed_at = entity.replica.position;
     turn.app.sightlines.entities.insert(entity.space, entity.indexed_at, entity.id);
-    visit_viewers(turn, entity, [&](Entity& viewer) { review(turn, viewer, entity); });
+    visit_viewers(turn, entity, entity.indexed_at,
+                  [&](EntityId id, Point) { review(turn, *turn.find(id), entity); });
 }
 
 void note_moved(Turn& turn, Entity& entity) {
@@ -195,12 +191,11 @@ void note_moved(Turn& turn, Entity& entity) {
     }
     const Rect unchanged = near_both(from, to, sightlines.radius_min);
     for (const Point at : {from, to}) {
-        sightlines.viewers.visit_within(entity.space, area_of_viewers(turn, entity, at),
-                                        [&](EntityId id, Point viewpoint) {
-                                            if (!is_within(viewpoint, unchanged)) {
-                                                review(turn, *turn.find(id), entity);
-                                            }
-                                        });
+        visit_viewers(turn, entity, at, [&](EntityId id, Point viewpoint) {
+            if (!is_within(viewpoint, unchanged)) {
+                review(turn, *turn.find(id), entity);
+            }
+        });
     }
 }
 
@@ -209,7 +204,8 @@ void note_vanished(Turn& turn, const Entity& entity) {
         return;
     }
     turn.app.sightlines.entities.erase(entity.space, entity.indexed_at, entity.id);
-    visit_viewers(turn, entity, [&](Entity& viewer) { dismiss(turn, viewer, entity.id); });
+    visit_viewers(turn, entity, entity.indexed_at,
+                  [&](EntityId id, Point) { dismiss(turn, *turn.find(id), entity.id); });
     for (const EntityId viewer : turn.app.sightlines.pinners) {
         unpin(turn, *turn.find(viewer), entity.id);
     }

@@ -69,9 +69,8 @@ void send_to_base(Turn& turn, Entity& entity) {
 
 void announce_current_cell(Turn& turn, Entity& entity) {
     if (entity.has_base()) {
-        Message message(entity.id, CurrentCell{turn.self(), entity.real->channel.version()});
-        message.space = entity.space;
-        entity.real->channel.add(std::move(message), turn);
+        Channel& channel = entity.real->channel;
+        channel.add({entity.id, entity.space, CurrentCell{turn.self(), channel.version()}}, turn);
     }
 }
 

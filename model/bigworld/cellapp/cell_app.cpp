@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <iterator>
-#include <span>
 
 #include <ghostsim/model/bigworld/cellapp/base_channel.hpp>
 #include <ghostsim/model/bigworld/cellapp/cell_app.hpp>
@@ -10,13 +7,12 @@
 #include <ghostsim/model/bigworld/cellapp/exit.hpp>
 #include <ghostsim/model/bigworld/cellapp/forwarding.hpp>
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
-#include <ghostsim/model/bigworld/cellapp/lifecycle.hpp>
 #include <ghostsim/model/bigworld/cellapp/mourning.hpp>
-#include <ghostsim/model/bigworld/cellapp/offload.hpp>
 #include <ghostsim/model/bigworld/cellapp/passes.hpp>
 #include <ghostsim/model/bigworld/cellapp/process.hpp>
 #include <ghostsim/model/bigworld/cellapp/records.hpp>
 #include <ghostsim/model/bigworld/cellapp/scripts.hpp>
+#include <ghostsim/model/bigworld/cellapp/tick.hpp>
 #include <ghostsim/model/bigworld/cellapp/vehicles.hpp>
 #include <ghostsim/model/bigworld/cellapp/witness_update.hpp>
 
@@ -25,44 +21,8 @@ namespace {
 
 constexpr Duration trim_period = std::chrono::minutes(4);
 
-/// How many records are fetched at once. Fewer than this stay in the cache anyway.
-constexpr std::size_t batch_size = 16;
-
-using Ids = boost::container::small_vector<EntityId, batch_size>;
-
-/// Scripts add and remove reals, so a tick walks over a copy of the list.
-template <class Act>
-void for_each_real(Turn& turn, std::span<const EntityId> ids, const Act& act) {
-    for (const EntityId id : ids) {
-        if (Entity* entity = turn.find_real(id)) {
-            act(turn, *entity);
-            if (!turn.notices.empty()) {
-                run_notices(turn);
-            }
-        }
-    }
-}
-
-/// Returns false if no real has a timer, a client or an overflow, which spares a crowd two more
-/// rounds through memory.
-bool advance_walks(Turn& turn, std::span<const EntityId> ids) {
-    bool has_more_to_do = turn.settings().has_clients;
-    for (std::size_t first = 0; first < ids.size(); first += batch_size) {
-        const auto batch = ids.subspan(first, std::min(batch_size, ids.size() - first));
-        if (ids.size() > batch_size) {
-            fetch_records(turn, batch);
-        }
-        for_each_real(turn, batch, [&](Turn&, Entity& entity) {
-            has_more_to_do = has_more_to_do || !entity.real->controllers.timers.empty() ||
-                             entity.real->has_overflowed_window;
-            advance_walk(turn, entity);
-        });
-    }
-    return has_more_to_do;
-}
-
 void fetch_addressees(const Turn& turn, const Packet& packet) {
-    if (packet.messages && turn.app.entities.size() > batch_size) {
+    if (packet.messages && turn.app.entities.size() > fetch_batch_size) {
         boost::container::small_vector<EntityId, 128> ids;
         for (const Message& message : *packet.messages) {
             if (message.entity != no_entity) {
@@ -71,57 +31,6 @@ void fetch_addressees(const Turn& turn, const Packet& packet) {
         }
         fetch_records(turn, {ids.data(), ids.size()});
     }
-}
-
-// BASE-21. The ids spread the backups over the period.
-Ids due_for_backup(const Turn& turn, std::span<const EntityId> ids) {
-    Ids due;
-    if (const Tick period = turn.settings().backup_period; period > 0) {
-        const auto slots = static_cast<std::uint32_t>(std::min<Tick>(period, UINT32_MAX));
-        const Tick slot = (period - (turn.game_time() % period)) % period;
-        std::ranges::copy_if(ids, std::back_inserter(due), [&](EntityId id) {
-            return static_cast<std::uint32_t>(id) % slots == slot;
-        });
-    }
-    return due;
-}
-
-// TICK-1
-void tick(Turn& turn) {
-    exit_when_safe(turn);
-    if (turn.app.phase == CellApp::Phase::stopped) {
-        turn.app.channels.flush_all(turn);
-        return;
-    }
-    report_to_manager(turn);
-    turn.app.channels.flush_regular(turn);
-    run_overdue_witnesses(turn);
-
-    Ids listed;
-    for (const auto& [space, cell] : turn.app.cells) {
-        listed.insert(listed.end(), cell.reals.begin(), cell.reals.end());
-    }
-    const std::span<const EntityId> reals(listed.data(), listed.size());
-    const bool has_more_to_do = advance_walks(turn, reals);
-    if (has_more_to_do) {
-        for_each_real(turn, reals, fire_due_timers);
-    }
-    turn.app.channels.finish_tick(turn.app.peers, turn);
-    note_tick_complete(turn);
-    run_notices(turn);
-    const Ids due = due_for_backup(turn, reals);
-    const std::span<const EntityId> backed_up(due.data(), due.size());
-    for_each_real(turn, backed_up, back_up_routinely);
-    for_each_real(turn, has_more_to_do ? reals : backed_up, report_window_overflow);
-
-    if (turn.game_time() % turn.settings().pass_period == 0 || turn.is_fired(Timer::tick)) {
-        for (auto& [space, cell] : turn.app.cells) {
-            run_pass(turn, cell);
-        }
-        delete_finished_cells(turn);
-    }
-    follow_vehicles(turn);
-    run_deferred(turn);
 }
 
 void send_delayed(Turn& turn) {
@@ -205,7 +114,7 @@ void on_timer(CellApp& app, Timer timer, const Context& context) {
             stop_ticking(turn);
             break;
         case Timer::tick:
-            tick(turn);
+            run_tick(turn);
             break;
         case Timer::flush:
             app.channels.flush_regular(turn);
@@ -282,7 +191,7 @@ std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& que
     if (app.phase == CellApp::Phase::stopped) {
         return app.channels.pending_work(query.self, query.holds);
     }
-    if (!app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty()) {
+    if (app.has_deferred()) {
         return pending("a creation is still deferred");
     }
     for (const auto& [space, cell] : app.cells) {

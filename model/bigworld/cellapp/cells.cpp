@@ -118,12 +118,10 @@ bool is_ready_for_deletion(const CellApp& app, SpaceId space, const Cell& cell,
     const auto unless = [&](bool obstacle, Switch rule) {
         return !obstacle || !settings.keeps(rule);
     };
-    const bool has_deferred =
-        !app.deferred_entity_messages.empty() || !app.deferred_input_messages.empty();
     return cell.is_removed && cell.reals.empty() &&
            unless(app.populations[index_of(space)] > 0, Switch::deletion_waits_for_ghosts) &&
            unless(!cell.pending_acks.empty(), Switch::deletion_waits_for_acks) &&
-           unless(has_deferred, Switch::deletion_waits_for_deferred) &&
+           unless(app.has_deferred(), Switch::deletion_waits_for_deferred) &&
            unless(app.buffers.has_onload(no_entity), Switch::deletion_waits_for_stored_onload);
 }
 

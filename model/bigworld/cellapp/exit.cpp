@@ -77,8 +77,8 @@ bool is_about_to_exit(const CellApp& app, const Settings& settings, bool is_held
 }
 
 void confirm_before_exit(const Turn& turn, NodeId peer) {
-    const bool answers = peer != turn.self() && (contains(turn.settings().world->apps, peer) ||
-                                                 contains(turn.settings().base_apps, peer));
+    const bool answers = peer != turn.self() &&
+                         (turn.settings().is_cell_app(peer) || turn.settings().is_base_app(peer));
     if (answers && !turn.app.channels.is_dead(peer)) {
         turn.app.unanswered->push_back(peer);
         turn.post(peer, Message(Confirm{}));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <ghostsim/model/bigworld/cellapp/history.hpp>
+#include <ghostsim/model/bigworld/cellapp/replication.hpp>
 #include <ghostsim/model/overloaded.hpp>
 
 namespace ghostsim::bigworld {
@@ -45,9 +46,7 @@ void count_unwitnessed_period(Turn& turn, Entity& entity) {
     }
     ++entity.unwitnessed_periods;
     if (entity.unwitnessed_periods == periods_until_ghosts_are_asked) {
-        for (const Haunt& haunt : entity.real->haunts) {
-            turn.post(haunt.app, {entity.id, CheckGhostWitnessed{}});
-        }
+        post_to_haunts(turn, entity, CheckGhostWitnessed{});
     } else if (entity.unwitnessed_periods == never_witnessed) {
         turn.notices.push_back({entity.id, callback::on_unwitnessed});
     }
@@ -58,9 +57,7 @@ void count_unwitnessed_period(Turn& turn, Entity& entity) {
 EventNumber add_history_event(Turn& turn, Entity& entity, Happening what) {
     const HistoryEvent event{entity.replica.last_event + 1, kept(turn, std::move(what))};
     append_event(turn, entity, event);
-    for (const Haunt& haunt : entity.real->haunts) {
-        turn.post(haunt.app, {entity.id, GhostHistoryEvent{event}});
-    }
+    post_to_haunts(turn, entity, GhostHistoryEvent{event});
     return event.number;
 }
 

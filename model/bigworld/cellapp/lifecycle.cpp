@@ -162,9 +162,8 @@ void create_near(Turn& turn, const Entity& near, const Creation& creation) {
 
 void back_up(Turn& turn, Entity& entity, Effort effort) {
     if (entity.has_base()) {
-        Message message(entity.id, BackupCellEntity{cell_data_of(turn, entity)});
-        message.effort = effort;
-        post_to_base(turn, entity, std::move(message));
+        post_to_base(turn, entity,
+                     {entity.id, BackupCellEntity{cell_data_of(turn, entity)}, effort});
     }
 }
 
@@ -179,9 +178,8 @@ void save_real(Turn& turn, Entity& entity, const Save& save) {
     Entity* saved = turn.find_real(handle);
     turn.require(saved != nullptr, "BASE-16: an entity is still real after onWriteToDB", handle.id);
     saved->phase = before;
-    Message write(handle.id, WriteToDb{save, cell_data_of(turn, *saved)});
-    write.effort = save.effort();
-    post_to_base(turn, *saved, std::move(write));
+    post_to_base(turn, *saved,
+                 {handle.id, WriteToDb{save, cell_data_of(turn, *saved)}, save.effort()});
 }
 
 void back_up_routinely(Turn& turn, Entity& entity) {

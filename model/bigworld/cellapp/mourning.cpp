@@ -179,9 +179,7 @@ void on_death_marker(Turn& turn, NodeId from, const DeathMarker& marker) {
         if (Entity* entity = turn.find_real(id); entity != nullptr && has_haunt(*entity, from)) {
             turn.reach(Probe::ghost_made_anew);
             delete_ghost_on(turn, *entity, from);
-            if (const Cell& cell = *turn.find_cell(entity->space);
-                cell.geometry->tree.has_cell(from) &&
-                is_open_to_entities(cell, from, turn.settings())) {
+            if (has_open_cell(*turn.find_cell(entity->space), from, turn.settings())) {
                 create_ghost_on(turn, *entity, from);
             }
         }
@@ -253,9 +251,7 @@ void request_emergency(Turn& turn, EntityId id, NodeId base, SpaceId space,
         base = turn.app.base_homes[index_of(id)];
     }
     request.request = ++turn.app.mourning.last_request;
-    Message message(id, request);
-    message.space = space;
-    turn.post(base, std::move(message));
+    turn.post(base, {id, space, request});
     turn.app.mourning.requests.push_back({id, space, request, {turn.now() + emergency_patience}});
 }
 

@@ -16,15 +16,13 @@
 namespace ghostsim::bigworld {
 namespace {
 
-Message departure_message(const Turn& turn, const Entity& entity, EntityId near) {
-    const Shared<OffloadStream> stream = write_offload_stream(entity, near != no_entity, turn);
+Message departure_message(const Entity& entity, EntityId near,
+                          const Shared<OffloadStream>& stream) {
     if (near != no_entity) {
         return {entity.id,
                 OnloadTeleportedEntity{near, std::make_shared<Replica>(entity.replica), stream}};
     }
-    Message onload(entity.id, Onload{stream});
-    onload.space = entity.space;
-    return onload;
+    return {entity.id, entity.space, Onload{stream}};
 }
 
 // OFF-4
@@ -55,12 +53,6 @@ void take_over_haunts(Turn& turn, Entity& entity, const OffloadContents& content
             delete_ghost_on(turn, entity, app);
         }
     }
-}
-
-std::size_t stream_size_of(const Message& departure) {
-    const auto* teleport = departure.body.get_if<OnloadTeleportedEntity>();
-    return (teleport != nullptr ? teleport->stream : departure.body.get_if<Onload>()->stream)
-        ->bytes.size();
 }
 
 std::string_view cause_of(const OffloadContents& contents) {
@@ -142,11 +134,9 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     turn.report({.event = Event::reals_leave, .entity = entity.id, .space = entity.space});
     flush_to_client(turn, entity);
     prepare_base_channel_to_move(turn, entity);
-    Message departure = departure_message(turn, entity, near);
-    const std::size_t stream_size = stream_size_of(departure);
-    turn.post(destination, std::move(departure));
-    note_departure(turn, entity.id,
-                   {destination, wrap(entity.real->channel.version() + 1), entity.replica.base});
+    const Shared<OffloadStream> stream = write_offload_stream(entity, near != no_entity, turn);
+    turn.post(destination, departure_message(entity, near, stream));
+    note_departure(turn, entity.id, {destination, stream->channel_version, stream->base});
     if (near != no_entity && !turn.keeps(Switch::report_departures)) {
         turn.app.teleports[entity.id] = {entity.replica.base, entity.space};
     }
@@ -160,7 +150,7 @@ void hand_over(Turn& turn, Entity& entity, NodeId destination, EntityId near) {
     entity.real_address = destination;
     entity.next_real_address = turn.keeps(Switch::set_own_next_real) ? destination : no_node;
     report_real_lost(turn, entity, near == no_entity ? cause::offload : cause::teleport,
-                     destination, stream_size);
+                     destination, stream->bytes.size());
     detach_witness(turn, entity);
     entity.real.reset();
     note_real_left(turn, entity.id, destination);

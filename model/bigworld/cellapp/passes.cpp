@@ -114,6 +114,10 @@ bool is_open_to_entities(const Cell& cell, NodeId app, const Settings& settings)
            !(contains(cell.delete_pending, app) && settings.keeps(Switch::avoid_delete_pending));
 }
 
+bool has_open_cell(const Cell& cell, NodeId app, const Settings& settings) {
+    return cell.geometry->tree.has_cell(app) && is_open_to_entities(cell, app, settings);
+}
+
 // DEATH-3, DEATH-10
 bool may_offload_to(const CellApp& state, NodeId app, const Settings& settings) {
     return !suspends_offloads(state, settings) && !contains(state.unreachable, app);

@@ -9,6 +9,8 @@ namespace ghostsim::bigworld {
 /// Whether this CellApp's view of the space lets it send ghosts and reals to `app`.
 bool is_open_to_entities(const Cell& cell, NodeId app, const Settings& settings);
 
+/// The same, for a CellApp that need not have a cell in the space.
+bool has_open_cell(const Cell& cell, NodeId app, const Settings& settings);
 bool may_offload_to(const CellApp& state, NodeId app, const Settings& settings);
 
 /// It can run scripts.

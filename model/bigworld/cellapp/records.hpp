@@ -12,6 +12,8 @@ void remove_record(Turn& turn, Entity& entity);
 /// Stops the engine if there is none (INV-12).
 Cell& cell_of(const Turn& turn, const Entity& entity);
 
+/// How many records are fetched at once. Fewer than this stay in the cache anyway.
+inline constexpr std::size_t fetch_batch_size = 16;
 /// Brings those that are here into the processor's cache, with the checkers' books on them.
 void fetch_records(const Turn& turn, std::span<const EntityId> ids);
 

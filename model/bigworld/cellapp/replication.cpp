@@ -4,16 +4,6 @@
 #include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
-namespace {
-
-template <class Kind>
-void post_to_haunts(Turn& turn, const Entity& entity, const Kind& body) {
-    for (const Haunt& haunt : entity.real->haunts) {
-        turn.post(haunt.app, {entity.id, body});
-    }
-}
-
-}  // namespace
 
 bool has_haunt(const Entity& entity, NodeId app) {
     return find_by(entity.real->haunts, &Haunt::app, app) != nullptr;
@@ -29,10 +19,9 @@ void create_ghost_on(Turn& turn, Entity& entity, NodeId app) {
     turn.require(!turn.app.channels.is_dead(app),
                  "DEATH-7: no ghost is created over a destroyed channel", entity.id);
     add_haunt(turn, entity, app);
-    Message message(entity.id, CreateGhost{std::make_shared<Replica>(entity.replica),
-                                           entity.unwitnessed_periods});
-    message.space = entity.space;
-    turn.post(app, std::move(message));
+    turn.post(app,
+              {entity.id, entity.space,
+               CreateGhost{std::make_shared<Replica>(entity.replica), entity.unwitnessed_periods}});
 }
 
 void drop_haunt(const Turn& turn, Entity& entity, NodeId app) {

@@ -9,6 +9,13 @@ namespace ghostsim::bigworld {
 
 bool has_haunt(const Entity& entity, NodeId app);
 
+template <class Kind>
+void post_to_haunts(Turn& turn, const Entity& entity, const Kind& body) {
+    for (const Haunt& haunt : entity.real->haunts) {
+        turn.post(haunt.app, {entity.id, body});
+    }
+}
+
 /// Notes a ghost that exists, or that another message will create.
 void add_haunt(Turn& turn, Entity& entity, NodeId app);
 

@@ -35,7 +35,7 @@ Refusal check_target(const Turn& turn, const Entity& entity, NodeId app) {
     if (app == turn.self()) {
         return "the real is on that CellApp";
     }
-    if (!cell.geometry->tree.has_cell(app) || !is_open_to_entities(cell, app, turn.settings())) {
+    if (!has_open_cell(cell, app, turn.settings())) {
         return "as the real's CellApp sees the space, that CellApp has no cell open to entities";
     }
     if (cell.is_shutting_down) {

@@ -88,8 +88,6 @@ struct Mourning {
     struct Mark {
         DeathNumber number = 0;
         std::uint8_t round = 0;
-
-        friend auto operator<=>(const Mark&, const Mark&) = default;
     };
 
     /// Those that are not acknowledged yet, oldest first.
@@ -149,6 +147,10 @@ struct CellApp {
     /// Each vehicle with each of its riders that has a record here.
     std::set<std::pair<EntityId, EntityId>> passengers;
     sim::Untracked<std::uint64_t> last_incarnation;
+
+    [[nodiscard]] bool has_deferred() const {
+        return !deferred_entity_messages.empty() || !deferred_input_messages.empty();
+    }
 };
 
 }  // namespace ghostsim::bigworld

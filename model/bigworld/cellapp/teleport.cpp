@@ -185,8 +185,7 @@ void on_teleported_entity(Turn& turn, NodeId from, EntityId id,
         return;
     }
     const Arrival arrival{near->id, near->replica.position};
-    Message create(id, CreateGhost{teleport.snapshot});
-    create.space = near->space;
+    const Message create(id, near->space, CreateGhost{teleport.snapshot});
 
     // TP-5
     if (Entity* own = turn.find(id); from == turn.self() && own != nullptr && !own->real &&
@@ -198,9 +197,9 @@ void on_teleported_entity(Turn& turn, NodeId from, EntityId id,
 
     // TP-6
     const bool closes_on_arrival = turn.keeps(Switch::close_teleport_on_arrival);
-    Message onload(
-        id, Onload{teleport.stream, closes_on_arrival ? std::optional(arrival) : std::nullopt});
-    onload.space = create.space;
+    const Message onload(
+        id, create.space,
+        Onload{teleport.stream, closes_on_arrival ? std::optional(arrival) : std::nullopt});
     on_create_ghost(turn, from, create);
     dispatch_ghost_only(turn, from, onload, Arriving::live);
     if (!closes_on_arrival) {

@@ -130,8 +130,7 @@ NodeId host_to_follow(const CellApp& app, const Entity& rider, NodeId self,
     const NodeId host = app.entities.at(rider.replica.vehicle).real_address;
     const Cell& cell = app.cells.at(rider.space);
     const bool is_open = host != no_node && host != self && !cell.is_shutting_down &&
-                         cell.geometry->tree.has_cell(host) &&
-                         is_open_to_entities(cell, host, settings) &&
+                         has_open_cell(cell, host, settings) &&
                          may_offload_to(app, host, settings) && !app.channels.is_dead(host);
     return is_open ? host : no_node;
 }

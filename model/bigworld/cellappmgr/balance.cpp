@@ -19,16 +19,10 @@ constexpr std::int64_t aggression_min = full_load / 16;
 
 using AppList = std::span<const NodeId>;
 
-const LoadReport& report_of(const Manager& manager, NodeId app) {
-    static const LoadReport none;
-    const auto found = manager.loads.find(app);
-    return found == manager.loads.end() ? none : found->second;
-}
-
 Load total_of(const Manager& manager, AppList apps, Load LoadReport::* kind) {
     Load total = 0;
     for (const NodeId app : apps) {
-        total += report_of(manager, app).*kind;
+        total += manager.report_of(app).*kind;
     }
     return total;
 }
@@ -55,8 +49,7 @@ struct Shrinking {
     }
 
     [[nodiscard]] std::span<const Level> levels_of(NodeId app) const {
-        const CellBounds* bounds =
-            find_by(report_of(*manager, app).bounds, &CellBounds::space, space);
+        const CellBounds* bounds = manager->report_of(app).bounds_in(space);
         const Side edge = side == Side::low ? Side::high : Side::low;
         return bounds == nullptr ? std::span<const Level>()
                                  : bounds->levels[CellBounds::edge_of(border->axis, edge)];
@@ -95,8 +88,8 @@ bool is_safe_to_grow(const Manager& manager, const ManagedSpace& space, AppList 
     const std::vector<NodeId> all = space.tree.cells();
     const Load mean = total_of(manager, all, &LoadReport::smoothed) / std::ssize(all);
     const Load bound = std::max(safety_bound, mean * 11 / 10);
-    return std::ranges::all_of(
-        apps, [&](NodeId app) { return report_of(manager, app).smoothed < bound; });
+    return std::ranges::all_of(apps,
+                               [&](NodeId app) { return manager.report_of(app).smoothed < bound; });
 }
 
 // MGR-7, MGR-8
@@ -201,7 +194,7 @@ void relieve(Manager& manager, const Group& group, const Context& context) {
 
 void thin_out(Manager& manager, const Group& group, const Context& context) {
     const NodeId idlest = *std::ranges::min_element(
-        group.apps, {}, [&](NodeId app) { return report_of(manager, app).smoothed; });
+        group.apps, {}, [&](NodeId app) { return manager.report_of(app).smoothed; });
     for (const SpaceId id : group.spaces) {
         if (!act(manager, action::RemoveCell{id, idlest}, context)) {
             context.reach(Probe::cell_retired_for_load);

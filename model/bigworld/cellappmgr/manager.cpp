@@ -40,26 +40,24 @@ void on_datagram(Manager& manager, NodeId from, const Packet& packet, const Cont
     if (recover_from(manager, from, packet, context)) {
         return;
     }
-    switch (manager.roster.on_datagram(from, packet, manager.channels, context)) {
-        case Roster::News::heartbeat:
+    const Roster::News news = manager.roster.on_datagram(from, packet, manager.channels, context);
+    switch (news.kind) {
+        case Roster::News::Kind::heartbeat:
             if (context.settings().is_balancing()) {
                 on_load_report(manager, from, message.body.get<InformOfLoad>());
             }
             break;
-        case Roster::News::died:
-            declare_dead(manager, from, reason::daemon, context);
+        case Roster::News::Kind::death:
+            declare_dead(manager, from, news.why, context);
             break;
-        case Roster::News::was_replaced:
-            declare_dead(manager, from, reason::replaced, context);
-            break;
-        case Roster::News::wants_to_join:
+        case Roster::News::Kind::wants_to_join:
             if (context.stage().has_shut_down) {
                 context.send_datagram(from, Message(KillProcess{}, Effort::housekeeping),
                                       static_cast<Incarnation>(packet.version));
             }
             admit(manager, from, static_cast<Incarnation>(packet.version), context);
             break;
-        case Roster::News::none:
+        case Roster::News::Kind::none:
             break;
     }
 }

@@ -14,10 +14,7 @@ std::vector<NodeId> unsettled_cells(const ManagedSpace& space) {
 }
 
 bool has_reals(const Manager& manager, SpaceId id, NodeId app) {
-    const auto report = manager.loads.find(app);
-    const CellBounds* bounds = report == manager.loads.end()
-                                   ? nullptr
-                                   : find_by(report->second.bounds, &CellBounds::space, id);
+    const CellBounds* bounds = manager.report_of(app).bounds_in(id);
     return bounds != nullptr && bounds->real_count > 0;
 }
 
@@ -287,11 +284,9 @@ NodeId least_loaded_app(const Manager& manager, const std::vector<NodeId>& exclu
     std::vector<NodeId> apps = manager.roster.nodes();
     std::erase_if(apps, [&](NodeId app) { return contains(excluded, app); });
     const auto burden_of = [&](NodeId app) {
-        const auto report = manager.loads.find(app);
         const auto has_cell = [&](const ManagedSpace& space) { return space.tree.has_cell(app); };
         return std::tuple(contains(manager.dismissed, app), contains(manager.retiring_apps, app),
-                          manager.newcomers.contains(app),
-                          report == manager.loads.end() ? 0 : report->second.smoothed,
+                          manager.newcomers.contains(app), manager.report_of(app).smoothed,
                           std::ranges::count_if(manager.spaces, has_cell));
     };
     return apps.empty() ? no_node : *std::ranges::min_element(apps, {}, burden_of);

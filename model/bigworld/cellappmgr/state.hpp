@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <ghostsim/model/bigworld/roster.hpp>
+#include <ghostsim/model/lists.hpp>
 
 namespace ghostsim::bigworld {
 
@@ -42,6 +43,11 @@ struct LoadReport {
     Load load = 0;
     Load smoothed = 0;
     std::vector<CellBounds> bounds;
+
+    /// Null without a cell there.
+    [[nodiscard]] const CellBounds* bounds_in(SpaceId space) const {
+        return find_by(bounds, &CellBounds::space, space);
+    }
 };
 
 /// One death, while the survivors have yet to acknowledge it (DEATH-8).
@@ -94,6 +100,13 @@ struct Manager {
     std::vector<NodeId> still_ticking;
     /// What they have told a manager that recovers, first come first.
     std::vector<std::pair<NodeId, std::vector<RecoveredCell>>> recovered;
+
+    /// A CellApp that has not reported has no load.
+    [[nodiscard]] const LoadReport& report_of(NodeId app) const {
+        static const LoadReport none;
+        const auto found = loads.find(app);
+        return found == loads.end() ? none : found->second;
+    }
 };
 
 }  // namespace ghostsim::bigworld

@@ -88,7 +88,7 @@ void AddressedChannels::note(Acquaintance peer) {
 }
 
 bool AddressedChannels::is_open(NodeId peer) const {
-    return std::ranges::find(channels_, peer, &Channel::peer) != channels_.end();
+    return std::ranges::binary_search(channels_, peer, {}, peer_of);
 }
 
 bool AddressedChannels::is_drained() const {
@@ -198,8 +198,7 @@ bool AddressedChannels::opens_or_continues(NodeId from, const Packet& packet,
                                            const Context& context) const {
     const Settings& settings = context.settings();
     return (!settings.is_base_app(from) && !settings.is_base_app(context.self())) ||
-           packet.number.value_or(0) == 0 ||
-           std::ranges::binary_search(channels_, from, {}, peer_of);
+           packet.number.value_or(0) == 0 || is_open(from);
 }
 
 // CHAN-7

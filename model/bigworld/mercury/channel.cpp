@@ -94,7 +94,7 @@ void Channel::send_bundle(const Context& context) {
     std::size_t size = 0;
     for (const Message& message : bundle_) {
         effort = message.effort == Effort::work ? Effort::work : effort;
-        carried |= sim::MessageKinds{1} << message.body.index();
+        carried |= message.kind_bit();
         size += message.wire_size();
     }
     // At link level the network itself is reliable, but a Base channel outlives its links, and
@@ -149,7 +149,7 @@ void Channel::send_external(const Context& context) {
     if (loose) {
         Packet packet = blank_packet();
         for (const Message& message : *loose) {
-            packet.carried |= sim::MessageKinds{1} << message.body.index();
+            packet.carried |= message.kind_bit();
             packet.size += static_cast<std::uint32_t>(message.wire_size());
         }
         packet.messages = std::move(loose);
