@@ -62,6 +62,8 @@ struct On {
     EntityId entity = no_entity;
     std::string callback;
     ScriptId script = no_script;
+    /// It waits again each time that it has run.
+    bool is_lasting = false;
 };
 
 struct Teleport {

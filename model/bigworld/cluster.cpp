@@ -185,7 +185,7 @@ NodeId BigWorldCluster::actor_of(const Action& action) const {
 
 Refusal BigWorldCluster::apply(const Action& action) {
     if (const auto* on = std::get_if<action::On>(&action)) {
-        stage().add_hook(*on);
+        stage().hooks.add(*on);
         return std::nullopt;
     }
     const NodeId actor = actor_of(action);

@@ -5,25 +5,16 @@
 #include <vector>
 
 #include <ghostsim/model/cluster.hpp>
+#include <ghostsim/model/hooks.hpp>
 
 namespace ghostsim::bigworld {
 
 /// What the scenario has told the game's scripts. Scripts stand for the world outside the protocol,
 /// so every node shares this; no protocol rule reads it.
 struct Stage {
-    /// A script that waits for its callback.
-    struct Hook {
-        EntityId entity = no_entity;
-        std::string_view callback;
-        ScriptId script = no_script;
-    };
-
-    void add_hook(const action::On& on) { hooks.push_back({on.entity, on.callback, on.script}); }
-    /// The script that waited longest for this callback, if any. It will not run again.
-    ScriptId take_hook(EntityId entity, std::string_view callback);
     std::uint32_t method_named(std::string_view name);
 
-    std::vector<Hook> hooks;
+    Hooks hooks;
     /// Where each entity was last real: the address in a mailbox that a script is handed.
     std::vector<NodeId> hosts;
     /// Where each Base last was: whom a step for it goes to, and where its client logs in.

@@ -156,11 +156,12 @@ Action read_call(const Json& json, StepContext& context) {
 }
 
 Action read_on(const Json& json, StepContext& context) {
-    allow_keys(json, {"entity", "callback", "do"});
+    allow_keys(json, {"entity", "callback", "always", "do"});
     action::On on{.entity = subject_of(json, context)};
     const auto callbacks = callbacks_of(on.entity, *context.world, *context.protocol);
     on.callback = callbacks[read_choice(json.at("callback"), "callback", names_of(callbacks))];
     on.script = read_script(json, context);
+    on.is_lasting = read_flag_or(json, "always", false);
     return on;
 }
 

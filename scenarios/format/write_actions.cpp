@@ -57,7 +57,10 @@ public:
     }
 
     ObjectText operator()(const action::On& on) const {
-        return with_script(about(on.entity).add("callback", in_quotes(on.callback)), on.script);
+        return with_script(about(on.entity)
+                               .add("callback", in_quotes(on.callback))
+                               .add_if(on.is_lasting, "always", "true"),
+                           on.script);
     }
 
     ObjectText operator()(const action::Teleport& teleport) const {

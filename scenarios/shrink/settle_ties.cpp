@@ -86,7 +86,7 @@ bool mirror_scripts(Trials& trials, std::uint64_t seed) {
             }
             const auto id = id_at<ScriptId>(candidate.world.scripts.size());
             candidate.world.scripts.push_back(std::move(script));
-            insert_at(candidate.steps, index, {action::On{twin, on->callback, id}});
+            insert_at(candidate.steps, index, {action::On{twin, on->callback, id, on->is_lasting}});
             if (trials.widen(std::move(candidate), seed)) {
                 return true;
             }
