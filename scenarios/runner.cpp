@@ -13,7 +13,7 @@
 namespace ghostsim::scenarios {
 namespace {
 
-/// Returns whether the last step taken was a `settle` that timed out.
+/// Returns whether the last step taken gave up on a world that would not calm down.
 bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improviser* improviser,
                 Outcome& outcome) {
     bool is_restless = false;
@@ -39,7 +39,8 @@ bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improv
                                                 ? "assert"
                                                 : format_step(step, scenario),
                                             *refusal);
-            is_restless = std::holds_alternative<step::Settle>(step.what);
+            is_restless = live.is_storming() || std::holds_alternative<step::Settle>(step.what) ||
+                          std::holds_alternative<step::Wait>(step.what);
         }
     }
     return is_restless;

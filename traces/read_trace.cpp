@@ -1,12 +1,20 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/log_reader.hpp>
 
 namespace ghostsim::traces {
+
+void require_room_for_facts(std::size_t count) {
+    constexpr std::size_t facts_max = 16'000'000;
+    if (count > facts_max) {
+        throw InputError(fmt::format("more than {} facts are too many to draw or keep as a trace",
+                                     fmt::group_digits(facts_max)));
+    }
+}
 
 void TraceBuilder::on_header(const Header& header) {
     if (!header_) {
@@ -16,6 +24,7 @@ void TraceBuilder::on_header(const Header& header) {
 }
 
 void TraceBuilder::on_entry(const Entry& entry) {
+    require_room_for_facts(trace_.facts.size() + 1);
     Fact& fact = trace_.facts.emplace_back(entry.fact);
     fact.entity = entities_.of(entry.entity);
     fact.other = entities_.of(entry.other);

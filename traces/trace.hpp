@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -42,6 +43,9 @@ struct Trace {
 constexpr bool is_counted(Event event) {
     return event < Event::rest;
 }
+
+/// Throws InputError if that many facts are too many to keep in memory.
+void require_room_for_facts(std::size_t count);
 
 /// As JSON Lines. See docs/traces.md.
 void write_trace(const Trace& trace, std::ostream& out);

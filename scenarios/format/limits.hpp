@@ -31,7 +31,16 @@ inline constexpr std::size_t apps_max = 1024;
 inline constexpr std::size_t cells_max = 100'000;
 inline constexpr std::size_t properties_max = UINT16_MAX;
 inline constexpr std::uint32_t walkers_max = 1'000'000;
+inline constexpr std::size_t clients_max = 200'000;
 inline constexpr std::uint32_t packets_max = 1'000'000'000;
+
+/// The properties and methods of all entities together.
+inline constexpr std::uint64_t declarations_max = 10'000'000;
+inline constexpr std::uint64_t declared_megabytes_max = 1024;
+
+inline constexpr std::chrono::days waits_max{7};
+/// The waits times the entities and CellApps.
+inline constexpr std::uint64_t entity_seconds_max = 1'000'000'000;
 
 inline constexpr std::int64_t assets_max = 1'000'000'000;
 

@@ -74,4 +74,12 @@ void check_pattern_names(const StepContext& context);
 
 step::Assert read_assert(const Json& json, StepContext& context);
 
+/// The file's crowds, however many it has.
+std::vector<const Json*> crowds_in(const Json& root);
+
+/// Fails if the entities would be too heavy. It builds none of them.
+void check_bulk(const Json& root);
+/// Fails if the run would be too long.
+void check_length(const Json& steps, const Scenario& scenario);
+
 }  // namespace ghostsim::scenarios::format

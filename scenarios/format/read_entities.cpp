@@ -123,12 +123,12 @@ std::pair<std::uint32_t, std::uint32_t> read_head_count(const Json& crowd) {
     return {count, clients == nullptr ? 0 : read_integer<std::uint32_t>(*clients, 0, count)};
 }
 
+}  // namespace
+
 std::vector<const Json*> crowds_in(const Json& root) {
     const Json* crowds = root.find("crowd");
     return crowds == nullptr ? std::vector<const Json*>() : crowds->one_or_many();
 }
-
-}  // namespace
 
 std::vector<std::string> read_player_names(const Json& root) {
     const std::set<std::string> logins = read_logins(root);
@@ -157,11 +157,18 @@ std::vector<std::string> read_player_names(const Json& root) {
             players.push_back(walkers[index]);
         }
     }
+    if (players.size() > clients_max) {
+        const Json* crowd = root.find("crowd");
+        (crowd != nullptr ? *crowd : root.at("entities"))
+            .last_changed()
+            .fail(fmt::format("more than {} clients in all", clients_max));
+    }
     return players;
 }
 
 void read_listed_entities(const Json& root, WorldSpec& world) {
     check_types(root);
+    check_bulk(root);
     const auto entities = root.members_of("entities");
     for (const Json* entity : entities) {
         world.names.entities.push_back(name_of(*entity));

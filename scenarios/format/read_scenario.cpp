@@ -201,6 +201,7 @@ Scenario read_scenario(const Json& root, const Reading& reading) {
             reading.omissions != nullptr
                 ? read_shared_steps(*steps, protocol, scenario.world, reading.omissions->steps)
                 : read_steps(*steps, protocol, scenario.world);
+        check_length(*steps, scenario);
     }
     if (const Json* expect = root.find("expect")) {
         scenario.expected_violation = read_expected_violation(*expect);

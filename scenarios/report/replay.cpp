@@ -40,6 +40,7 @@ bool is_milestone(Event event) {
 struct Recorder final : FactSink {
     void on(const Fact& fact) override {
         if (keeps_all) {
+            traces::require_room_for_facts(all.size() + 1);
             all.push_back(with_own_text(fact));
         }
         const bool is_of_crowd = fact.entity != no_entity && index_of(fact.entity) >= listed_count;

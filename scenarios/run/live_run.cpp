@@ -1,3 +1,4 @@
+#include <string_view>
 #include <utility>
 
 #include <fmt/core.h>
@@ -25,31 +26,8 @@ constexpr Duration rest_check_period_max = 100ms;
 /// how long set-up took.
 constexpr Duration start_alignment = 200ms;
 
-/// Each resend joins a forwarding loop, so two minutes of one would cost millions of messages.
-class LoopWatch {
-public:
-    explicit LoopWatch(Time start) : last_arrival_(start) {}
-
-    /// Whether forwarding is in full swing long after any real last arrived anywhere.
-    bool sees_endless_loop(const Stats& stats, Time now) {
-        const std::uint64_t arrivals = stats.offloads + stats.teleports + stats.bounces;
-        if (std::exchange(arrivals_, arrivals) != arrivals) {
-            last_arrival_ = now;
-        }
-        if (now - last_arrival_ < patience) {
-            timely_forwards_ = stats.messages_forwarded;
-        }
-        return stats.messages_forwarded - timely_forwards_ > late_forwards_max;
-    }
-
-private:
-    static constexpr Duration patience = 15s;
-    static constexpr std::uint64_t late_forwards_max = 20'000;
-
-    Time last_arrival_;
-    std::uint64_t arrivals_ = 0;
-    std::uint64_t timely_forwards_ = 0;
-};
+constexpr std::string_view circling = "messages are forwarded in a circle";
+constexpr std::string_view storming = "work multiplies without end, or takes no time";
 
 class FactList final : public FactSink {
 public:
@@ -69,7 +47,8 @@ LiveRun::LiveRun(const Scenario& scenario, const WorldSpec& world)
       simulation_(&cluster_->simulation()),
       judge_(world.names, {world.placement, scenario.profile == Profile::stock},
              scenario.protocol->waivers),
-      expectations_(scenario.steps, world) {
+      expectations_(scenario.steps, world),
+      storm_watch_(scenario, world) {
     cluster_->report_to(*this);
 }
 
@@ -79,7 +58,8 @@ LiveRun::LiveRun(const Scenario& scenario, const Cluster& cluster, const propert
       cluster_(cluster.clone()),
       simulation_(&cluster_->simulation()),
       judge_(judge),
-      expectations_(scenario.steps, scenario.world) {
+      expectations_(scenario.steps, scenario.world),
+      storm_watch_(scenario, scenario.world) {
     cluster_->report_to(*this);
 }
 
@@ -126,34 +106,34 @@ Refusal LiveRun::take_step(std::size_t index) {
     watch_for_until(index + 1);
     sim::Simulation& network = *simulation_;
     Refusal refusal;
-    std::visit(Overloaded{
-                   [&](const step::Wait& wait) { run_until(network.now() + wait.duration); },
-                   [&](const step::Until&) { refusal = await(index); },
-                   [&](const step::Settle&) { refusal = settle_as_step(); },
-                   [&](const Action& action) { refusal = cluster_->apply(action); },
-                   [&](const step::Hold& hold) { network.hold(hold.links); },
-                   [&](const step::Release& release) { network.release(release.links); },
-                   [&](const step::Deliver& deliver) {
-                       if (deliver.channel) {
-                           network.deliver_on(static_cast<std::uint32_t>(*deliver.channel),
-                                              deliver.links, deliver.count);
-                       } else {
-                           network.deliver(deliver.links, deliver.count);
-                       }
-                   },
-                   [&](const step::Flush& flush) { network.flush(flush.node); },
-                   [&](const sim::PacketFault& fault) { network.add_fault(fault); },
-                   [&](const sim::Partition& partition) { network.add_partition(partition); },
-                   [&](const step::Heal&) { network.heal(); },
-                   [&](const step::Fire& fire) {
-                       refusal =
-                           network.fire(fire.node, fire.timer)
-                               ? Refusal()
-                               : "that timer is not armed on that node, or the node is paused";
-                   },
-                   [&](const step::Assert& expected) { refusal = check_assert(index, expected); },
-               },
-               scenario_->steps[index].what);
+    std::visit(
+        Overloaded{
+            [&](const step::Wait& wait) { refusal = wait_until(network.now() + wait.duration); },
+            [&](const step::Until&) { refusal = await(index); },
+            [&](const step::Settle&) { refusal = settle_as_step(); },
+            [&](const Action& action) { refusal = cluster_->apply(action); },
+            [&](const step::Hold& hold) { network.hold(hold.links); },
+            [&](const step::Release& release) { network.release(release.links); },
+            [&](const step::Deliver& deliver) {
+                if (deliver.channel) {
+                    network.deliver_on(static_cast<std::uint32_t>(*deliver.channel), deliver.links,
+                                       deliver.count);
+                } else {
+                    network.deliver(deliver.links, deliver.count);
+                }
+            },
+            [&](const step::Flush& flush) { network.flush(flush.node); },
+            [&](const sim::PacketFault& fault) { network.add_fault(fault); },
+            [&](const sim::Partition& partition) { network.add_partition(partition); },
+            [&](const step::Heal&) { network.heal(); },
+            [&](const step::Fire& fire) {
+                refusal = network.fire(fire.node, fire.timer)
+                              ? Refusal()
+                              : "that timer is not armed on that node, or the node is paused";
+            },
+            [&](const step::Assert& expected) { refusal = check_assert(index, expected); },
+        },
+        scenario_->steps[index].what);
     if (link_watch_) {
         link_watch_->follow(scenario_->steps[index], network.now());
     }
@@ -165,6 +145,7 @@ void LiveRun::finish() {
         link_watch_->end_faults(simulation_->now());
     }
     cluster_->end_faults();
+    storm_watch_.forget_storm();
     cluster_->freeze_balancing(true);
     cluster_->set_walking(Walking::stopped);
     const Time deadline = simulation_->now() + rest_patience;
@@ -240,6 +221,7 @@ void LiveRun::on(const Fact& fact) {
             return;
         }
     }
+    storm_watch_.count_fact();
     tally_.on(fact);
     judge_.on(fact);
     if (experience_) {
@@ -262,9 +244,29 @@ void LiveRun::on(const Fact& fact) {
     }
 }
 
-void LiveRun::run_until(Time limit) {
-    while (goes_on() && simulation_->step(limit)) {
+bool LiveRun::handle_event(Time limit) {
+    if (is_storming() || !simulation_->step(limit)) {
+        return false;
     }
+    storm_watch_.count_event(simulation_->now());
+    return true;
+}
+
+void LiveRun::run_until(Time limit) {
+    while (goes_on() && handle_event(limit)) {
+    }
+}
+
+Refusal LiveRun::wait_until(Time end) {
+    while (goes_on() && !is_storming() && end - simulation_->now() > loop_window) {
+        const Stats before = tally_.stats();
+        run_until(simulation_->now() + loop_window);
+        if (has_circled(before, tally_.stats(), *world_)) {
+            return circling;
+        }
+    }
+    run_until(end);
+    return is_storming() ? Refusal(storming) : std::nullopt;
 }
 
 std::optional<PendingWork> LiveRun::settle(Time deadline) {
@@ -272,12 +274,15 @@ std::optional<PendingWork> LiveRun::settle(Time deadline) {
     for (Duration pause = first_rest_check; goes_on();
          pause = std::min(2 * pause, rest_check_period_max)) {
         const std::optional<PendingWork> pending = cluster_->pending_work();
+        if (is_storming()) {
+            const PendingWork where = pending.value_or(PendingWork{});
+            return PendingWork{where.node, where.entity, storming};
+        }
         if (!pending || simulation_->now() >= deadline) {
             return pending;
         }
         if (loop_watch.sees_endless_loop(tally_.stats(), simulation_->now())) {
-            return PendingWork{pending->node, pending->entity,
-                               "messages are forwarded in a circle"};
+            return PendingWork{pending->node, pending->entity, circling};
         }
         run_until(std::min(deadline, simulation_->now() + pause));
     }
@@ -311,8 +316,8 @@ Refusal LiveRun::await(std::size_t index) {
     const Awaited& awaited = awaited_.at(index % 2);
     const Time deadline = simulation_->now() + until_patience;
     while (goes_on() && !awaited.has_occurred) {
-        if (!simulation_->step(deadline)) {
-            return "no such fact occurred within 60 s";
+        if (!handle_event(deadline)) {
+            return is_storming() ? storming : "no such fact occurred within 60 s";
         }
     }
     return std::nullopt;

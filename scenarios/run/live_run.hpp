@@ -12,6 +12,7 @@
 #include <ghostsim/scenarios/run/experience.hpp>
 #include <ghostsim/scenarios/run/link_watch.hpp>
 #include <ghostsim/scenarios/run/migration_log.hpp>
+#include <ghostsim/scenarios/run/runaway.hpp>
 #include <ghostsim/scenarios/run/tally.hpp>
 #include <ghostsim/scenarios/scenario.hpp>
 
@@ -56,6 +57,8 @@ public:
     [[nodiscard]] const std::vector<Violation>& violations() const { return judge_.violations(); }
     [[nodiscard]] bool is_sound() const { return violations().empty(); }
     [[nodiscard]] bool goes_on() const { return outlasts_violations_ || is_sound(); }
+    /// No time passes in a storm, until `finish`.
+    [[nodiscard]] bool is_storming() const { return storm_watch_.sees_storm(); }
     [[nodiscard]] Cluster& cluster() const { return *cluster_; }
     [[nodiscard]] const properties::Judge& judge() const { return judge_; }
     [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -71,6 +74,8 @@ private:
         judge_.anticipate(entities);
     }
 
+    /// False if there is none until `limit`, or in a storm.
+    bool handle_event(Time limit);
     void run_until(Time limit);
     /// What is still pending if the world does not come to rest in time.
     std::optional<PendingWork> settle(Time deadline);
@@ -78,6 +83,7 @@ private:
     void conclude(Event rested, Time deadline);
     void watch_for_until(std::size_t index);
 
+    Refusal wait_until(Time end);
     Refusal await(std::size_t index);
     Refusal settle_as_step();
     Refusal check_assert(std::size_t index, const step::Assert& expected);
@@ -93,6 +99,7 @@ private:
     std::optional<MigrationLog> migration_log_;
     std::optional<LinkWatch> link_watch_;
     Expectations expectations_;
+    StormWatch storm_watch_;
     FactSink* observer_ = nullptr;
     bool has_begun_ = false;
     bool outlasts_violations_ = false;

@@ -1,8 +1,35 @@
-#ifdef GHOSTSIM_HAS_MIMALLOC
-#include <mimalloc.h>
-#endif
-
 #include <ghostsim/tools/cli/program.hpp>
+
+#ifdef GHOSTSIM_HAS_MIMALLOC
+#include <cstddef>
+#include <new>
+
+#include <mimalloc.h>
+
+namespace {
+
+void* or_throw(void* memory) {
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+}  // namespace
+
+// Out of memory, mimalloc's own `new` aborts without a word. Its `delete` serves.
+// NOLINTBEGIN(misc-new-delete-overloads)
+void* operator new(std::size_t size) {
+    return or_throw(mi_malloc(size));
+}
+void* operator new[](std::size_t size) {
+    return or_throw(mi_malloc(size));
+}
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    return or_throw(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
+}
+void* operator new[](std::size_t size, std::align_val_t alignment) {
+    return or_throw(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
+}
+// NOLINTEND(misc-new-delete-overloads)
+#endif
 
 int main(int argc, char** argv) {
 #ifdef GHOSTSIM_HAS_MIMALLOC

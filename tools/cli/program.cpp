@@ -1,3 +1,4 @@
+#include <csignal>
 #include <exception>
 #include <new>
 
@@ -10,6 +11,8 @@
 namespace ghostsim::cli {
 
 ExitStatus run_program(int argc, char** argv) {
+    // Past a limit on file size, a write should fail and be cleaned up, as on a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return parse_and_execute(argc, argv);
     } catch (const InputError& error) {
