@@ -12,6 +12,7 @@
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/sim/hash.hpp>
+#include <ghostsim/traces/log_lines.hpp>
 #include <ghostsim/traces/log_reader.hpp>
 #include <ghostsim/traces/trace_format.hpp>
 
@@ -20,69 +21,10 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t digest_digits = 16;
-/// Printing a value recurses, so its depth needs a bound.
-constexpr int nesting_max = 200;
 /// Small enough that two times can be subtracted.
 constexpr double number_max = 4e18;
 constexpr double metres_max = 1e15;
-
-/// Reads up to the next line that is not blank, and counts the lines on the way.
-bool next_line(std::istream& in, std::string& line, std::uint64_t& number) {
-    while (std::getline(in, line)) {
-        ++number;
-        if (line.starts_with(byte_order_mark)) {
-            line.erase(0, byte_order_mark.size());
-        }
-        // After a power cut a file may end in zeros.
-        if (in.eof()) {
-            line.erase(line.find_last_not_of('\0') + 1);
-        }
-        if (line.find_first_not_of(" \t\r") != std::string::npos) {
-            return true;
-        }
-    }
-    return false;
-}
-
-struct UnfinishedLine : InputError {
-    UnfinishedLine() : InputError("the line ends in the middle of a JSON value") {}
-};
-
-Json parse_object(const std::string& line) {
-    if (line.starts_with("\x1F\x8B")) {
-        throw InputError("the file is compressed; pipe it through zcat");
-    }
-    if (line.starts_with("\xFF\xFE") || line.find('\0') != std::string::npos) {
-        throw InputError("the line has zero bytes, as UTF-16 has; save the file as UTF-8");
-    }
-    const auto limit_nesting = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (depth > nesting_max) {
-            throw InputError(fmt::format("values nest more than {} deep", nesting_max));
-        }
-        return true;
-    };
-    const bool may_nest_deeply =
-        std::ranges::count(line, '[') + std::ranges::count(line, '{') > nesting_max;
-    Json json;
-    try {
-        json = may_nest_deeply ? Json::parse(line, limit_nesting) : Json::parse(line);
-    } catch (const Json::parse_error& error) {
-        if (error.byte > line.size()) {
-            throw UnfinishedLine();
-        }
-        const bool is_encoding = std::string_view(error.what()).find("UTF-8") != std::string::npos;
-        throw InputError(
-            fmt::format("not valid {} at column {}", is_encoding ? "UTF-8" : "JSON", error.byte));
-    } catch (const Json::out_of_range&) {
-        throw InputError("a number is too large");
-    }
-    if (!json.is_object()) {
-        throw InputError(fmt::format("expected a JSON object, found {}", json.type_name()));
-    }
-    return json;
-}
 
 /// A null counts as left out.
 const Json* find(const Json& object, std::string_view key) {
@@ -138,6 +80,14 @@ std::optional<std::int64_t> integer_at(const Json& object, std::string_view key)
     return value->get<std::int64_t>();
 }
 
+std::optional<std::int64_t> whole_at(const Json& object, std::string_view key) {
+    if (const Json* const value = find(object, key); value != nullptr && value->is_number_float()) {
+        refuse(key, "a whole number", *value);
+    }
+    return integer_at(object, key);
+}
+
+/// A clock may be finer than ours.
 Time time_at(const Json& object, std::string_view key) {
     return Time(integer_at(object, key).value_or(0));
 }
@@ -247,7 +197,7 @@ std::string_view subject_key(const EventInfo& info) {
 
 Header header_in(const Json& line) {
     require(line, "version");
-    const std::int64_t version = integer_at(line, "version").value_or(0);
+    const std::int64_t version = whole_at(line, "version").value_or(0);
     if (version != format::version) {
         throw InputError(fmt::format("the trace has version {}; this ghostsim reads version {}",
                                      version, format::version));
@@ -262,7 +212,7 @@ Header header_in(const Json& line) {
             .setting = {.protocol = text_at(line, "protocol").value_or(""),
                         .is_stock = text_at(line, "profile") == format::stock_profile,
                         .is_manual = text_at(line, "placement") == format::manual_placement},
-            .fact_count = integer_at(line, "facts")};
+            .fact_count = whole_at(line, "facts")};
 }
 
 class Reader {
@@ -358,7 +308,7 @@ private:
         } else if (key == info.entity_key) {
             entry.other = text_at(line, key);
         } else if (key == "version") {
-            fact.version = integer_at(line, key).value_or(no_version);
+            fact.version = whole_at(line, key).value_or(no_version);
         } else if (key == "state") {
             fact.state = digest_at(line, key);
         } else if (key == "private_state") {
@@ -396,11 +346,17 @@ bool is_trace_file(const std::filesystem::path& file) {
         return true;
     }
     std::ifstream in(file, std::ios::binary);
-    std::string line;
-    std::uint64_t number = 0;
-    const Json first = next_line(in, line, number) ? Json::parse(line, nullptr, false) : Json();
-    return is_header(first) || find(first, "event") != nullptr ||
-           (in.is_open() && file.extension() == ".jsonl");
+    if (in.is_open() && file.extension() == ".jsonl") {
+        return true;
+    }
+    try {
+        LogLines lines(in);
+        const Json first = parse_log_line(lines.next().value_or(""));
+        return is_header(first) || find(first, "event") != nullptr;
+    } catch (const InputError&) {
+        // A scenario's first line is seldom a whole object.
+        return false;
+    }
 }
 
 Ending read_log(const std::filesystem::path& file, Lexicon& lexicon,
@@ -415,16 +371,17 @@ Ending read_log(const std::filesystem::path& file, Lexicon& lexicon,
     std::istream& in = file == "-" ? std::cin : opened;
     Reader reader(lexicon, sinks);
     Ending ending;
-    std::string line;
-    for (std::uint64_t number = 0; next_line(in, line, number);) {
-        try {
-            reader.read_line(parse_object(line), number);
-        } catch (const InputError& error) {
-            if (!in.eof() || dynamic_cast<const UnfinishedLine*>(&error) == nullptr) {
-                throw InputError(fmt::format("{}:{}: {}", name_of_log(file), number, error.what()));
-            }
-            ending.cut_line = number;
+    LogLines lines(in);
+    try {
+        while (const std::optional<std::string_view> line = lines.next()) {
+            reader.read_line(parse_log_line(*line), lines.number());
         }
+    } catch (const InputError& error) {
+        if (!in.eof() || dynamic_cast<const UnfinishedLine*>(&error) == nullptr) {
+            throw InputError(
+                fmt::format("{}:{}: {}", name_of_log(file), lines.number(), error.what()));
+        }
+        ending.cut_line = lines.number();
     }
     if (in.bad()) {
         refuse_unreadable(file);

@@ -168,12 +168,36 @@ TEST_CASE("a bad line is refused with its file, number and cause") {
         {R"({"t": 1, "node": "A", "event": "witness.update", "entity": 1, "bytes": -1})",
          R"("bytes" must be a number of bytes)"},
         {std::string(100'000, '['), "values nest"},
+        {R"({"t": 1, "node": "A", "node": "B"})", R"(duplicate key "node")"},
+        {R"({"t": 1, "state": {"hp": 1, "hp": 2}})", R"(duplicate key "hp")"},
+        {R"({"t": 1, "node": "A", "event": "update", "entity": 1, "version": 1.5})",
+         R"("version" must be a whole number)"},
     };
     for (const auto& bad : cases) {
         const std::string refusal = refusal_of([&] { read_lines("\n" + bad.first + "\n"); });
         INFO(refusal);
         CHECK(contains(refusal, "log.jsonl:3: " + bad.second));
     }
+}
+
+TEST_CASE("comments, CRLF, long lines and 1.0 for 1 change nothing in a log") {
+    const std::string clean = text_of(read_lines(
+        R"({"t": 1, "node": 2, "event": "update", "entity": 7, "version": 3, "state": {"hp": [1]}})"
+        "\n"
+        R"({"t": 2, "node": 2, "event": "send", "to": 4, "id": 5, "message": "a//b"})"));
+    CHECK(contains(clean, R"("entity":"7")"));
+    // Each length around that of the first buffer.
+    for (std::size_t padding = 3990; padding < 4030; ++padding) {
+        CHECK(text_of(read_lines(
+                  "// one\r\n# two\r\n /* three\r\n{ */ /**/ "
+                  R"({"state": {"hp": [1.0]}, "t": 1.0, "node": 2.0, "event": "update", /* four */)"
+                  R"( "entity": 7e0, "version": 3.0} // five)"
+                  "\r\n" +
+                  std::string(padding, ' ') +
+                  R"({"t": 2, "node": 2, "event": "send", "to": 4, "id": 5.0, "message": "a//b"})" +
+                  (padding % 2 == 0 ? "\n" : ""))) == clean);
+    }
+    CHECK(contains(refusal_of([] { read_lines("/* for ever\n{}\n"); }), "inside a /* comment"));
 }
 
 TEST_CASE("a file that is no trace of this version is refused") {
