@@ -45,6 +45,8 @@ ghostsim_tests(tools ghostsim::api ghostsim::scenarios
 add_dependencies(test_tools ghostsim)
 target_compile_definitions(test_tools PRIVATE GHOSTSIM_PROGRAM_DIR="$<TARGET_FILE_DIR:ghostsim>")
 
+add_subdirectory(fuzzers)
+
 # docs/logs.md shows it, and test_tools checks what it logs.
 add_executable(logging_example ${PROJECT_SOURCE_DIR}/docs/examples/logging/engine.cpp)
 ghostsim_configure(logging_example)

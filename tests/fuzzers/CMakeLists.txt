@@ -1,0 +1,7 @@
+# tools/fuzz-inputs builds these, with clang.
+foreach(input scenario log offload_stream)
+    add_executable(${input}_fuzzer EXCLUDE_FROM_ALL ${input}_fuzzer.cpp)
+    ghostsim_configure(${input}_fuzzer)
+    target_link_libraries(${input}_fuzzer PRIVATE ghostsim::scenarios ghostsim::bigworld)
+    target_link_options(${input}_fuzzer PRIVATE -fsanitize=fuzzer)
+endforeach()
