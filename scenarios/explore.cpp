@@ -49,7 +49,9 @@ std::vector<std::string> texts_of_untaken(const Plan& plan, std::vector<Step> un
 Counterexample describe(Scenario scenario, std::uint32_t actions) {
     const Violation violation = violation_in(scenario);
     scenario.name = fmt::format("{} fails in an exhaustive search", violation.property);
-    scenario.description = violation.message;
+    // It is empty, or else the shrinker's remark on luck.
+    const std::string remark = scenario.description.empty() ? "" : " " + scenario.description;
+    scenario.description = violation.message + remark;
     return {std::move(scenario), violation, actions};
 }
 

@@ -56,6 +56,7 @@ std::optional<Scenario> counterexample_of(const Rules& rules, std::span<const si
     for (std::uint64_t tries = 0; tries < seeds_to_try; ++tries, ++scenario.seed) {
         if (const std::string property = first_failure_of(scenario); !property.empty()) {
             speak_plainly(scenario, property);
+            scenario.description.clear();
             return shrink(std::move(scenario));
         }
     }

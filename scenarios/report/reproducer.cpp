@@ -34,12 +34,8 @@ Reproducer save_reproducer(const scenarios::Scenario& scenario, std::string_view
     return saved;
 }
 
-std::string replay_command(const Reproducer& reproducer, std::string_view program) {
-    return fmt::format("{} run {}", shell_word(program), shell_word(reproducer.scenario));
-}
-
 std::string next_steps_text(const Reproducer& reproducer, std::string_view program) {
-    return line("  Replay: {}", replay_command(reproducer, program)) +
+    return line("  Replay: {}", replay_command_line(program, reproducer.scenario)) +
            (reproducer.page ? line("  Page:   {}", *reproducer.page) : "") +
            line("  Drawn:  {}", reproducer.picture.value_or("no; " + reproducer.trouble));
 }

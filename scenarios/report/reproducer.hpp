@@ -25,10 +25,7 @@ struct Reproducer {
 Reproducer save_reproducer(const scenarios::Scenario& scenario, std::string_view property,
                            const std::filesystem::path& folder);
 
-/// `program` is what starts ghostsim.
-std::string replay_command(const Reproducer& reproducer, std::string_view program);
-
-/// How to replay it, and where to look.
+/// How to replay it, and where to look. `program` is what starts ghostsim.
 std::string next_steps_text(const Reproducer& reproducer, std::string_view program);
 
 }  // namespace ghostsim::report
