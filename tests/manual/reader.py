@@ -78,7 +78,7 @@ class Reader:
     def replay(self, block: Block) -> None:
         self.tally.counts["scenarios"] += 1
         name = block.markers.get("file")
-        run_of_it = rf"(ghostsim|tools/run) run (.* )?{re.escape(name or '')}(\s|$)"
+        run_of_it = rf"(ghostsim|tools/run) run {re.escape(name or '')} *(#|$)"
         if name and any(re.match(run_of_it, command) for command in self.shown):
             return  # That command has the verdict.
         self.save("shown-scenario.json", block)
