@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 #include <string>
+#include <vector>
 
 #include <ghostsim/scenarios/metrics.hpp>
 #include <ghostsim/tests/support/catch.hpp>
@@ -9,19 +11,71 @@
 namespace ghostsim::tests {
 namespace {
 
+/// The lines after "Examples:", without their indentation.
+std::vector<std::string> examples_in(const std::string& help) {
+    const std::string heading = "Examples:";
+    const std::size_t start = help.find(heading);
+    REQUIRE(start != std::string::npos);
+    std::istringstream rest(help.substr(start + heading.size()));
+    std::vector<std::string> examples;
+    for (std::string line; std::getline(rest >> std::ws, line);) {
+        examples.push_back(line);
+    }
+    return examples;
+}
+
+/// Runs the examples in order, in an empty folder. Any other text after them fails as a command.
+void follow_examples(const std::string& command) {
+    const Sandbox sandbox;
+    const Finished help = sandbox.shell("ghostsim " + command + " --help");
+    INFO(help.out);
+    REQUIRE(help.status == 0);
+    const std::vector<std::string> examples = examples_in(help.out);
+    CHECK(std::ranges::any_of(examples, [&](const std::string& example) {
+        return contains(example, "ghostsim " + command);
+    }));
+    for (const std::string& example : examples) {
+        const Finished finished = sandbox.shell(example);
+        INFO(example << '\n' << finished.out << finished.err);
+        CHECK(finished.status == (example.ends_with("# exits 1") ? 1 : 0));
+        // From 2.5 on, CLI11 breaks a longer line.
+        CHECK(example.size() <= 78);
+    }
+}
+
 TEST_CASE_METHOD(Scenarios, "help and the version go to standard output") {
     CHECK(output_of("ghostsim --version").starts_with("ghostsim 0."));
-    for (const std::string command : {"", "run", "fuzz", "merge", "new", "schema", "explore",
-                                      "shrink", "mutants", "compare", "sweep", "render", "list"}) {
-        CHECK(contains(output_of("ghostsim " + command + " --help"), "Examples:"));
+    CHECK(output_of("ghostsim help") == output_of("ghostsim --help"));
+    CHECK(output_of("ghostsim help run") == output_of("ghostsim run --help"));
+}
+
+TEST_CASE_METHOD(Scenarios, "the help of every command ends with examples that work") {
+    const std::string refusal = shell("ghostsim good.json").err;
+    const std::string lead = "the commands are ";
+    REQUIRE(contains(refusal, lead));
+    const std::size_t start = refusal.find(lead) + lead.size();
+    std::istringstream names(refusal.substr(start, refusal.find('\n') - start));
+    int count = 0;
+    for (std::string command; std::getline(names >> std::ws, command, ','); ++count) {
+        follow_examples(command);
     }
+    CHECK(count >= 13);
+    follow_examples("");
 }
 
 TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the cause") {
     const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
         {"", "Usage"},
         {"dance", "dance"},
+        {"runn good.json", R"(did you mean "run"?)"},
+        {"--seed 1 run good.json", "--seed must follow a command"},
         {"run", "SCENARIO"},
+        {"run", "ghostsim run --help"},
+        {"run good.json --profle=stock", "did you mean --profile?"},
+        {"run log.jsonl", "use `check`"},
+        {"check typo.json", "use `run`"},
+        {"shrink good.json small.json", "small.json\"\n--output is required"},
+        {"shrink broken.json -o good.json/small.json", "--output"},
         {"run good.json --loud", "--loud"},
         {"run good.json --junit ''", "--junit"},
         {"run missing.json", "missing.json"},
@@ -54,6 +108,7 @@ TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the ca
         {"list wishes", "mutants"},
         {"list mutants --protocol smoke", "bigworld"},
     }));
+    write("log.jsonl", R"({"t": 0, "node": "A", "event": "rest"})");
     const Finished finished = shell("ghostsim " + arguments);
     INFO(arguments << '\n' << finished.err);
     CHECK(finished.status == 2);
@@ -199,6 +254,23 @@ TEST_CASE_METHOD(Scenarios, "a kept trace draws the same picture as its scenario
           "Drew a.svg\n");
     CHECK(contains(read("a.svg"), "<svg"));
     CHECK(shell(render + " kept/t.jsonl -o a.dot --seed 3").status == 2);
+}
+
+TEST_CASE_METHOD(Scenarios, "a dash sends the picture to standard output") {
+    CHECK(contains(output_of("ghostsim render good.json -o a.txt"), "Drew"));
+    CHECK(output_of("ghostsim render good.json --format txt -o -") == read("a.txt"));
+}
+
+TEST_CASE_METHOD(Scenarios, "shrinking that is stopped saves what it has, and does not pass") {
+    // The pipe opens only once ghostsim reads it, so the signal finds it listening.
+    const Finished finished = shell(
+        "mkfifo slow.json\n"
+        "ghostsim shrink slow.json -o small.json --json &\n"
+        "{ kill -TERM $!; cat broken.json; } > slow.json; wait $!");
+    INFO(finished.err);
+    REQUIRE(finished.status == 3);
+    CHECK(Json::parse(finished.out).at("complete") == false);
+    CHECK(contains(output_of("ghostsim run small.json", 1), "single-real"));
 }
 
 TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {

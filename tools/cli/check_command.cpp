@@ -5,8 +5,8 @@
 #include <fmt/ranges.h>
 
 #include <ghostsim/scenarios/check/check_report.hpp>
+#include <ghostsim/tools/cli/commands.hpp>
 #include <ghostsim/tools/cli/console.hpp>
-#include <ghostsim/tools/cli/trace_commands.hpp>
 
 namespace ghostsim::cli {
 
@@ -31,6 +31,9 @@ ExitStatus execute(const CheckCommand& command) {
                            tell);
     } catch (const InputError& error) {
         print_error(error.what());
+        if (command.paths.size() == 1 && command.paths.front().ends_with(".json")) {
+            print_error("`check` reads JSON Lines, one fact a line. For a scenario, use `run`");
+        }
         cases.push_back(report::test_case_of_bad_input(
             fmt::format("{}", fmt::join(command.paths, " ")), error.what()));
         status = ExitStatus::bad_input;

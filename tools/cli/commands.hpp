@@ -7,6 +7,7 @@
 
 #include <ghostsim/scenarios/campaign/shard.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/traces/render.hpp>
 
 // What the command line asked for. Each `execute` throws InputError for bad input.
 
@@ -116,6 +117,22 @@ struct CompareCommand {
     std::optional<std::string> chart_file;
 };
 
+struct RenderCommand {
+    /// Several are the logs of one run, or runs that the states view sums.
+    std::vector<std::string> input_files;
+    std::string output_file;
+    traces::RenderOptions options;
+    scenarios::Overrides overrides;
+    std::optional<Duration> max_skew;
+};
+
+struct CheckCommand {
+    std::vector<std::string> paths;
+    std::optional<Duration> max_skew;
+    std::optional<std::string> protocol;
+    ResultFormats formats;
+};
+
 struct ListCommand {
     std::string topic;
     std::optional<std::string> protocol;
@@ -140,6 +157,8 @@ ExitStatus execute(const MutantsCommand& command);
 ExitStatus execute(const ExploreCommand& command);
 ExitStatus execute(const ShrinkCommand& command);
 ExitStatus execute(const CompareCommand& command);
+ExitStatus execute(const RenderCommand& command);
+ExitStatus execute(const CheckCommand& command);
 ExitStatus execute(const ListCommand& command);
 ExitStatus execute(const NewCommand& command);
 ExitStatus execute(const SchemaCommand& command);

@@ -11,6 +11,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ghostsim/scenarios/report/engine_report.hpp>
 #include <ghostsim/tools/cli/commands.hpp>
@@ -19,7 +20,6 @@
 
 namespace ghostsim::cli {
 
-inline constexpr std::uint64_t jobs_max = 1024;
 inline constexpr std::uint64_t number_max = std::numeric_limits<std::uint64_t>::max();
 
 // CLI11's own conversion would read "010" as 8, and "-1" as the greatest number.
@@ -37,6 +37,24 @@ inline CLI::Option* add_number(CLI::App& app, const std::string& flag,
         value = number;
     };
     return app.add_option_function<std::string>(flag, parse, help)->type_name("N");
+}
+
+inline void add_jobs(CLI::App& app, std::optional<std::uint64_t>& jobs) {
+    constexpr std::uint64_t jobs_max = 1024;
+    add_number(app, "--jobs", jobs, 1, jobs_max, "Threads; by default one for each core");
+}
+
+/// The help of a flag explains its choices, so this adds nothing to it.
+template <class Names>
+CLI::Validator one_of(const Names& names) {
+    const std::vector<std::string> choices(names.begin(), names.end());
+    const auto complaint = [choices](const std::string& text) -> std::string {
+        if (std::ranges::find(choices, text) != choices.end()) {
+            return "";
+        }
+        return fmt::format("\"{}\" is not one of {}", text, fmt::join(choices, ", "));
+    };
+    return {complaint, ""};
 }
 
 using Unit = std::pair<std::string_view, double>;
@@ -103,8 +121,17 @@ inline CLI::Option* add_config(CLI::App& app, scenarios::Overrides& overrides,
     };
     return app
         .add_option_function<std::vector<std::string>>(
-            "--config", read, "Your engine's bw.xml or kbengine.xml. Repeatable")
+            "--config", read, "Take the options from your bw.xml or kbengine.xml. Repeatable")
         ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
+inline CLI::Option* add_set(CLI::App& app, scenarios::Overrides& overrides) {
+    return app
+        .add_option("--set", overrides.settings,
+                    "Set a key of the scenario, as in network.drop=0.1 or\n"
+                    "config.ghostDistance=100; see `list options`. Repeatable")
+        ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
 }
 
@@ -112,20 +139,19 @@ inline void add_overrides(CLI::App& app, scenarios::Overrides& overrides,
                           const std::string& seed_help) {
     const std::string group = "Overriding the scenario";
     add_number(app, "--seed", overrides.seed, 0, number_max, seed_help)->group(group);
-    app.add_option("--protocol", overrides.protocol, "See `list protocols`")
+    app.add_option("--protocol", overrides.protocol, "The design to run; see `list protocols`")
         ->type_name("NAME")
         ->group(group);
-    app.add_option("--profile", overrides.profile, "repaired, or stock with the original defects")
+    app.add_option("--profile", overrides.profile,
+                   "stock, the design as shipped with its defects, or repaired")
         ->type_name("NAME")
         ->group(group);
-    app.add_option("--mutant", overrides.mutants, "Turn a rule off; see `list mutants`. Repeatable")
+    app.add_option("--mutant", overrides.mutants,
+                   "Turn a rule or a repair off; see `list mutants`. Repeatable")
         ->type_name("ID")
         ->allow_extra_args(false)
         ->group(group);
-    app.add_option("--set", overrides.settings, "Such as network.drop=0.1. Repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false)
-        ->group(group);
+    add_set(app, overrides)->group(group);
     add_config(app, overrides)->group(group);
 }
 
@@ -136,7 +162,8 @@ inline void add_formats(CLI::App& app, ResultFormats& formats) {
 }
 
 inline void add_summary(CLI::App& app, ResultFormats& formats) {
-    app.add_option("--summary", formats.summary_file, "Also write it as Markdown, for a CI job")
+    app.add_option("--summary", formats.summary_file,
+                   "Also write the result as Markdown, for a CI job")
         ->type_name("FILE");
 }
 

@@ -69,10 +69,10 @@ ExitStatus execute(const NewCommand& command) {
     if (lacks_schema) {
         save_text(schema, scenarios::scenario_schema());
     }
-    print_result(report::line("Wrote {}{}", *command.file,
-                              lacks_schema ? ", and for editors " + schema.string() : "") +
-                 report::line("  Replay: {} run {}", report::shell_word(command.program),
-                              report::shell_word(*command.file)));
+    print_result(
+        report::line("Wrote {}{}", *command.file,
+                     lacks_schema ? ", and for editors " + schema.string() : "") +
+        report::line("  Replay: {}", report::replay_command_line(command.program, *command.file)));
     return ExitStatus::pass;
 }
 

@@ -5,8 +5,8 @@
 
 #include <ghostsim/scenarios/check/drawn_logs.hpp>
 #include <ghostsim/scenarios/report/replay.hpp>
+#include <ghostsim/tools/cli/commands.hpp>
 #include <ghostsim/tools/cli/console.hpp>
-#include <ghostsim/tools/cli/trace_commands.hpp>
 #include <ghostsim/traces/states/view.hpp>
 #include <ghostsim/traces/write_file.hpp>
 

@@ -64,6 +64,10 @@ private:
                            trace_file ? Replay::Keep::whole_trace : Replay::Keep::milestones);
         } catch (const InputError& error) {
             reject(file.string(), error);
+            if (file.extension() == ".jsonl") {
+                print_error(
+                    "`run` replays a scenario. For a trace or a log, use `check` or `render`");
+            }
             return;
         } catch (const std::logic_error& error) {
             throw std::logic_error(fmt::format("{}, in {}", error.what(), file.string()));
