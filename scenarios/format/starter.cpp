@@ -43,16 +43,17 @@ constexpr Journey teleportation{
     {"teleport": {"entity": "hero", "near": "troll"}},)"};
 
 constexpr std::string_view starter_text = R"({{
-  // `run` replays this file, `render` draws it, `explore` tries it in every order of delivery,
-  // and `fuzz` keeps its config and geometry and varies the rest.
+  // `run` replays this file, `render` draws it, and `shrink` makes it small once it fails.
+  // `sweep` tries it with other values, and `fuzz` keeps only its config and geometry.
   "name": "{name}",
   "protocol": {protocol},
-  // "stock" is the design as its source has it, defects included.
+  // For a race from production, write "stock": the design as it was shipped, defects included.
   "profile": "repaired",
   // It decides the network's luck.
   "seed": 1,
 
-  // The engine's options; see `list options`. `--config` reads them from the engine's own XML.
+  // The engine's options; see `list options`. `--set config.NAME=VALUE` overrides one, and
+  // `--config` reads them from the engine's own XML.
   "config": {{}},
   // Durations have a unit. "drop", "duplicate" and "reorder" are probabilities.
   "network": {{"latency": ["1ms", "30ms"], "drop": 0.05}},
@@ -65,7 +66,9 @@ constexpr std::string_view starter_text = R"({{
     // Run until a fact matches this pattern; see `list events`.
     {{"until": {{"event": "real.lose", "entity": "hero", "node": "A"}}}},
 
-    // The move is under way, so this is the place for a race. Try a "call", or "crash": "B".
+    // The move is under way, so this is the place for a race. Try one of these:
+    // {{"call": {{"entity": "hero", "name": "heal", "from": "base"}}}},
+    // {{"crash": "B"}},
     {{"hold": {{"from": "A", "to": "B"}}}},
     {{"wait": "200ms"}},
     {{"release": {{"from": "A", "to": "B"}}}},
