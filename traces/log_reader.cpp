@@ -22,6 +22,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t digest_digits = 16;
+constexpr std::size_t unknown_events_max = 100;
 /// Small enough that two times can be subtracted.
 constexpr double number_max = 4e18;
 constexpr double metres_max = 1e15;
@@ -34,7 +35,8 @@ const Json* find(const Json& object, std::string_view key) {
 
 void require(const Json& object, std::string_view key) {
     if (find(object, key) == nullptr) {
-        throw InputError(fmt::format("\"{}\" is missing", key));
+        throw InputError(fmt::format("\"{}\" is missing{}", key,
+                                     key == "t" ? "; it is the time, in microseconds" : ""));
     }
 }
 
@@ -89,6 +91,9 @@ std::optional<std::int64_t> whole_at(const Json& object, std::string_view key) {
 
 /// A clock may be finer than ours.
 Time time_at(const Json& object, std::string_view key) {
+    if (const Json* const value = find(object, key); value != nullptr && !value->is_number()) {
+        refuse(key, "a number of microseconds", *value);
+    }
     return Time(integer_at(object, key).value_or(0));
 }
 
@@ -219,8 +224,8 @@ class Reader {
 public:
     Reader(Lexicon& lexicon, std::span<LogSink* const> sinks) : lexicon_(&lexicon), sinks_(sinks) {}
 
-    void read_line(const Json& line, std::uint64_t number) {
-        const bool is_first = !std::exchange(has_begun_, true);
+    void read_line(const Json& line, std::uint64_t number, Ending& ending) {
+        const bool is_first = std::exchange(ending.is_empty, false);
         if (is_header(line)) {
             const Header header = header_in(line);
             for (LogSink* sink : sinks_) {
@@ -239,10 +244,10 @@ public:
             read_violation(line);
         } else if (const auto event = event_named(name)) {
             read_fact(line, info_of(*event), number);
+        } else if (ending.unknown_events.size() < unknown_events_max) {
+            ending.unknown_events.try_emplace(name, number);
         }
     }
-
-    [[nodiscard]] bool has_begun() const { return has_begun_; }
 
 private:
     NodeId node_unless_run_wide(const Json& line) {
@@ -326,7 +331,6 @@ private:
 
     Lexicon* lexicon_;
     std::span<LogSink* const> sinks_;
-    bool has_begun_ = false;
 };
 
 [[noreturn]] void refuse_unreadable(const std::filesystem::path& file) {
@@ -374,7 +378,7 @@ Ending read_log(const std::filesystem::path& file, Lexicon& lexicon,
     LogLines lines(in);
     try {
         while (const std::optional<std::string_view> line = lines.next()) {
-            reader.read_line(parse_log_line(*line), lines.number());
+            reader.read_line(parse_log_line(*line), lines.number(), ending);
         }
     } catch (const InputError& error) {
         if (!in.eof() || dynamic_cast<const UnfinishedLine*>(&error) == nullptr) {
@@ -386,7 +390,6 @@ Ending read_log(const std::filesystem::path& file, Lexicon& lexicon,
     if (in.bad()) {
         refuse_unreadable(file);
     }
-    ending.is_empty = !reader.has_begun();
     return ending;
 }
 

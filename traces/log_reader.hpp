@@ -79,6 +79,8 @@ struct Ending {
     bool is_empty = true;
     /// The number of the last line, if it stops in the middle. It is left out.
     std::optional<std::uint64_t> cut_line;
+    /// The first line of each event that was ignored, for up to a hundred of them.
+    std::map<std::string, std::uint64_t> unknown_events;
 };
 
 /// `-` is standard input. Throws InputError with the file, the line and the cause.

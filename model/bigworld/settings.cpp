@@ -78,9 +78,11 @@ Distance radius_within(const OptionInfo& radius, const OptionInfo& limit_option,
                        const Config& config) {
     const Distance value = value_of(radius, config);
     if (value > limit && config.contains(radius.name)) {
-        throw InputError(fmt::format(
-            "{} is {} m, but the engine only starts if it is at most {}, {} m", radius.name,
-            format_metres(value), limit_option.name, format_metres(limit)));
+        const bool is_capped = limit < value_of(limit_option, config);
+        throw InputError(
+            fmt::format("{} is {} m, but the engine only starts if it is at most {}, {} m{}",
+                        radius.name, format_metres(value), limit_option.name, format_metres(limit),
+                        is_capped ? ", which follows ghostDistance" : ""));
     }
     return std::min(value, limit);
 }

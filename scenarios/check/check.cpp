@@ -225,6 +225,13 @@ Result check_logs(const Logs& logs, const Options& options) {
                   .warnings = logs.warnings()};
     result.log_count =
         std::ranges::count_if(logs.nodes(), [](const NodeLog& log) { return log.size > 0; });
+    for (std::size_t node = 0; node < logs.nodes().size() && !logs.is_whole(); ++node) {
+        if (logs.nodes()[node].is_said_to_host && logs.nodes()[node].size == 0) {
+            result.warnings.push_back(
+                fmt::format("a real moves to or from {}, which has no facts; is its log missing?",
+                            result.node_names[node]));
+        }
+    }
     std::span<const Waiver> waivers = unknown_engine_waivers;
     if (const Protocol* const protocol = protocol_of(logs, options, result.warnings)) {
         result.protocol = protocol->name;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <ghostsim/scenarios/check/logs.hpp>
+#include <ghostsim/scenarios/format/choices.hpp>
 
 namespace ghostsim::check {
 namespace {
@@ -24,6 +25,14 @@ void Logs::read(const std::filesystem::path& file, traces::LogSink* copy) {
     is_empty_ = is_empty_ && ending.is_empty;
     is_one_timeline_ = is_one_timeline_ && (section_start_ == 0 || section_start_ == size_);
     const auto number = static_cast<std::uint32_t>(files_.size() - 1);
+    for (const auto& [name, line] : ending.unknown_events) {
+        namespace format = scenarios::format;
+        const auto known = format::names_of(all_events(), &EventInfo::name);
+        if (const auto meant = format::misspelt_choice(name, known)) {
+            warnings_.push_back(fmt::format(R"({}: the event {} is ignored; did you mean "{}"?)",
+                                            place_of(number, line), format::excerpt(name), *meant));
+        }
+    }
     if (ending.cut_line) {
         warnings_.push_back(fmt::format("{}: the last line is cut short, and is left out",
                                         place_of(number, *ending.cut_line)));
@@ -119,6 +128,10 @@ void Logs::survey_node(const Record& record) {
     log.last_time = fact.t;
     log.last_file = record.file;
     log.events.insert(fact.event);
+    if ((fact.event == Event::real_lose || fact.event == Event::real_gain) &&
+        fact.peer != no_node) {
+        nodes_[index_of(fact.peer)].is_said_to_host = true;
+    }
     if (fact.event == Event::send && fact.id != 0) {
         log.has_rising_ids = log.has_rising_ids && fact.id > log.last_id;
         log.first_id = log.first_id == 0 ? fact.id : log.first_id;

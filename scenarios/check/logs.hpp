@@ -28,6 +28,8 @@ struct NodeLog {
     bool has_rising_ids = true;
     /// A file that it is in ends in the middle of a line.
     bool is_cut = false;
+    /// Another node hands it a real, or has one from it.
+    bool is_said_to_host = false;
 };
 
 /// The last `rest`, `deadline` or `drained`.

@@ -71,6 +71,11 @@ std::optional<std::string_view> likely_choice(std::string_view name, Choices cho
     return std::nullopt;
 }
 
+std::optional<std::string_view> misspelt_choice(std::string_view name, Choices choices) {
+    const auto likely = likely_choice(name, choices);
+    return likely && distance_between(name, *likely) <= 2 ? likely : std::nullopt;
+}
+
 std::string hint(std::string_view name, Choices choices) {
     if (choices.empty()) {
         return "there are none";

@@ -34,6 +34,9 @@ std::string folded(std::string_view text);
 /// The nearest choice, if it is near enough to have been meant.
 std::optional<std::string_view> likely_choice(std::string_view name, Choices choices);
 
+/// Stricter, for where an unknown name is no fault: a choice that differs in at most two letters.
+std::optional<std::string_view> misspelt_choice(std::string_view name, Choices choices);
+
 /// Points to the nearest choice: `did you mean "speed"?`.
 std::string hint(std::string_view name, Choices choices);
 

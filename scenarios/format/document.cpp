@@ -42,6 +42,19 @@ std::string cause_of(const nlohmann::json::exception& error, const std::string& 
     return start == std::string::npos ? "the number is too large" : cause.substr(start);
 }
 
+std::string_view advice_on_commas(std::string_view cause) {
+    const auto says = [&](std::string_view words) {
+        return cause.find(words) != std::string_view::npos;
+    };
+    if (says("unexpected '}'; expected string") || says("unexpected ']'; expected '['")) {
+        return "; is there a comma too many before it?";
+    }
+    const bool is_value = says("unexpected '{'") || says("unexpected string");
+    return is_value && (says("; expected '}'") || says("; expected ']'"))
+               ? "; is a comma missing before it?"
+               : "";
+}
+
 /// Takes the first key off a path. A key of `parent` may itself hold dots.
 std::string_view take_key(std::string_view& path, const Json& parent) {
     const bool is_bracketed =
@@ -123,7 +136,8 @@ public:
         }
         const std::uint32_t line = current_line();
         const std::size_t column = counted_ - (text_.substr(0, counted_).rfind('\n') + 1) + 1;
-        throw InputError(fmt::format("{}:{}:{}: {}", target_->origin->name, line, column, cause));
+        throw InputError(fmt::format("{}:{}:{}: {}{}", target_->origin->name, line, column, cause,
+                                     advice_on_commas(cause)));
     }
 
 private:

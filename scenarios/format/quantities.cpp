@@ -93,7 +93,8 @@ Duration read_duration(const Json& json, Duration least, Duration most) {
     }
     const std::size_t unit_start = text.find_first_not_of(' ', end - text.data());
     if (unit_start == std::string::npos) {
-        json.fail(fmt::format(R"(missing unit (us, ms, s or min): write, say, "{}ms")", amount));
+        json.fail(fmt::format(R"(missing unit (us, ms, s or min): write, say, "{0}s" or "{0}ms")",
+                              amount));
     }
     const std::string_view unit_name = std::string_view(text).substr(unit_start);
     const auto* const unit = std::ranges::find(units, unit_name, &Unit::name);

@@ -31,6 +31,8 @@ const std::string& name_of(const Json& member);
 std::int64_t read_option(const Json& json, const OptionInfo& option);
 /// With `foreign`, the options of other protocols are checked and listed there, and are no error.
 Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign);
+/// Fails on an option that stands outside `config`.
+void refuse_stray_options(const Json& root);
 void read_network(const Json& json, Scenario& scenario);
 
 /// What reading the steps needs, and gathers along the way.

@@ -105,6 +105,9 @@ bool apply_engine_files(const Overrides& overrides, bool is_shared, Document& do
 }
 
 std::string read_expected_violation(const Json& json) {
+    if (!json.is(Json::Kind::object)) {
+        json.fail_type(R"(an object such as {"violation": "single-real"})");
+    }
     allow_keys(json, {"violation"});
     const auto names = names_of(properties::all_properties(), &properties::PropertyInfo::name);
     return std::string(names[read_choice(json.at("violation"), "property", names)]);
@@ -166,6 +169,7 @@ Switches read_mutants(const Json& json, const Protocol& protocol, const Protocol
 
 Scenario read_scenario(const Json& root, const Reading& reading) {
     check_version(root);
+    refuse_stray_options(root);
     allow_keys(
         root, {"format", "name",     "description", "$schema",   "protocol", "profile", "mutants",
                "seed",   "config",   "network",     "placement", "spaces",   "apps",    "base_apps",

@@ -143,6 +143,17 @@ std::int64_t read_option(const Json& json, const OptionInfo& option) {
     return read_signed(json, option.least, option.most);
 }
 
+void refuse_stray_options(const Json& root) {
+    for (const Json* member : root.members()) {
+        // An option of a user's protocol may have the name of one of the file's keys.
+        if (const auto owners = owners_of(*member); !owners.empty() && !owners.front()->is_added) {
+            member->fail(fmt::format(
+                R"(this is an option of the engine: put it in "config", or write config.{})",
+                member->key));
+        }
+    }
+}
+
 Config read_config(const Json& json, const Protocol& protocol, std::vector<std::string>* foreign) {
     std::map<const OptionInfo*, const Json*> given;
     for (const Json* member : json.members()) {

@@ -25,6 +25,8 @@ constexpr auto usual_figures = std::to_array<UsualFigure>({
     {"failures"},
     {"soft_rollbacks", false},
     {"hard_rollbacks", false},
+    {"deaths", false},
+    {"restores", false},
     {"duration_ms.p50"},
     {"duration_ms.p99"},
     {"freeze_ms.p50"},

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <ghostsim/model/input_error.hpp>
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/properties/property_names.hpp>
 #include <ghostsim/scenarios/bundled.hpp>
 #include <ghostsim/scenarios/metrics.hpp>
@@ -16,6 +17,7 @@
 #include <ghostsim/scenarios/report/listing.hpp>
 #include <ghostsim/scenarios/report/wording.hpp>
 #include <ghostsim/scenarios/scenario_file.hpp>
+#include <ghostsim/scenarios/starter.hpp>
 
 namespace ghostsim::report {
 namespace {
@@ -101,9 +103,41 @@ Rows option_rows(const Subject& subject) {
     });
 }
 
+/// The part of a step's schema that describes its long form, or an empty object.
+Json long_form_of(const Json& schema, const Json& definitions) {
+    constexpr std::string_view prefix = "#/definitions/";
+    if (const std::string name = schema.value("$ref", "");
+        name.starts_with("#/definitions/step.")) {
+        return long_form_of(definitions.at(name.substr(prefix.size())), definitions);
+    }
+    if (schema.contains("properties")) {
+        return schema;
+    }
+    for (const Json& form : schema.value("anyOf", Json::array())) {
+        if (form.contains("properties")) {
+            return form;
+        }
+    }
+    return Json::object();
+}
+
 Rows step_rows(const Subject& /*subject*/) {
-    return rows_of(scenarios::all_steps(), [](const scenarios::StepInfo& step) {
-        return Json{{"name", step.name}, {"summary", step.summary}};
+    const Json definitions = Json::parse(scenarios::scenario_schema()).at("definitions");
+    return rows_of(scenarios::all_steps(), [&](const scenarios::StepInfo& step) {
+        const Json form = long_form_of(
+            definitions.at("step").at("properties").at(std::string(step.name)), definitions);
+        const Json required = form.value("required", Json::array());
+        const Json fields = form.value("properties", Json::object());
+        Json optional = Json::array();
+        for (const auto& field : fields.items()) {
+            if (!contains(required, Json(field.key()))) {
+                optional.push_back(field.key());
+            }
+        }
+        return Json{{"name", step.name},
+                    {"summary", step.summary},
+                    {"required", required},
+                    {"optional", optional}};
     });
 }
 

@@ -58,7 +58,7 @@ std::string shrink_text(const scenarios::ShrunkFile& shrunk, std::string_view pr
                        scenarios::shrink_seed_count)
                 : line("{}", with_remark("", after.luck));
     if (!after.is_complete) {
-        text += line("The effort ran out. Shrink the result again, or raise --effort.");
+        text += line("Shrinking was cut short. Shrink the result again, or raise --effort.");
     }
     if (shrunk.before.expected_violation && !after.scenario.expected_violation) {
         text += line("The input expects {} to fail, which holds; the result has no `expect`.",

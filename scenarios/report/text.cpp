@@ -222,7 +222,11 @@ std::string findings_text(const Replay& replay) {
     const std::size_t shown = std::min(outcome.violations.size(), violations_shown_max);
     std::string text;
     for (std::size_t index = 0; index < shown; ++index) {
-        const Violation& violation = outcome.violations[index];
+        Violation violation = outcome.violations[index];
+        if (index > 0 && !violation.recent_facts.empty() &&
+            violation.recent_facts == outcome.violations[index - 1].recent_facts) {
+            violation.recent_facts = {"(after the same facts)"};
+        }
         text +=
             violation_text(violation, violation.property == replay.scenario().expected_violation);
     }

@@ -17,8 +17,8 @@ bool is_process_failure(const Fact& fact) {
 }  // namespace
 
 bool RecentFacts::is_repetition(const Fact& fact, std::vector<Hop>& hops) {
-    if (fact.event == Event::forward) {
-        const Hop hop{{fact.node, fact.peer}, fact.name};
+    if (fact.event == Event::forward || fact.event == Event::discard) {
+        const Hop hop{{fact.node, fact.peer}, fact.name, fact.event};
         if (contains(hops, hop)) {
             return true;
         }
@@ -26,7 +26,7 @@ bool RecentFacts::is_repetition(const Fact& fact, std::vector<Hop>& hops) {
         return false;
     }
     if (fact.event == Event::packet_resend || find_by(hops, &Hop::message, fact.name) != nullptr) {
-        return fact.event != Event::discard;
+        return true;
     }
     hops.clear();
     return false;

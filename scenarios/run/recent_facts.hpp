@@ -29,6 +29,8 @@ private:
     struct Hop {
         sim::Link link;
         std::string_view message;
+        /// A forward or a discard.
+        Event event = Event::forward;
 
         friend bool operator==(const Hop&, const Hop&) = default;
     };

@@ -296,6 +296,15 @@ TEST_CASE_METHOD(EngineLogs, "logs are read as people have them", "[check]") {
              : ""));
 }
 
+TEST_CASE_METHOD(EngineLogs, "a misspelt event and a missing log get a warning", "[check]") {
+    write("a.jsonl", log_of("1 A real.gain cause=create; 2 A real.lost cause=offload to=B;"
+                            "3 A real.gain cause=offload from=B"));
+    const std::string warnings = shell("ghostsim check a.jsonl").err;
+    CHECK(contains(warnings,
+                   R"(a.jsonl:3: the event "real.lost" is ignored; did you mean "real.lose"?)"));
+    CHECK(contains(warnings, "B, which has no facts; is its log missing?"));
+}
+
 TEST_CASE_METHOD(EngineLogs, "a bad log is refused with its file and line", "[check]") {
     write("clean.jsonl", log_of(two_reals));
     const auto [command, complaint] = GENERATE(table<std::string, std::string>(

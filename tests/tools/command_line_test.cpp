@@ -283,6 +283,15 @@ TEST_CASE_METHOD(Scenarios, "every list comes as a table and as JSON") {
     CHECK(contains(table, rows.back().at("name").get<std::string>()));
 }
 
+TEST_CASE_METHOD(Scenarios, "the list of steps has their fields") {
+    const Json steps = json_of("ghostsim list steps");
+    const auto move =
+        std::ranges::find(steps, Json("move"), [](const Json& step) { return step.at("name"); });
+    REQUIRE(move != steps.end());
+    CHECK(move->at("required") == Json::array({"entity", "to"}));
+    CHECK(move->at("optional") == Json::array({"speed", "from"}));
+}
+
 TEST_CASE_METHOD(Scenarios, "the listed defaults can be written back as they are") {
     Json scenario = crossing_with(R"({"config": null})");
     write("implicit.json", scenario.dump());
