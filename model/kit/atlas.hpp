@@ -44,7 +44,6 @@ struct SplitPolicy {
 class Atlas {
 public:
     void start(const Context& context);
-    [[nodiscard]] const Shared<Map>& map() const { return map_; }
 
     /// Sends the map to every process that runs reals, and to `also`, if it has changed.
     template <class Turn>
