@@ -78,6 +78,18 @@ TEST_CASE("cell-deletion: the cell holds no real and no ghost") {
     }
 }
 
+TEST_CASE("cell-deletion: no real enters a deleted cell") {
+    Story story(remove_cell);
+    story.then(delete_cell);
+    fails(story.with("B real.gain create space=world"), deletion, "but that was deleted");
+    passes(story.with("B real.gain create space=cave"));
+    passes(story.with("B cell.add space=world; B real.gain create space=world"));
+}
+
+TEST_CASE("cell-deletion: a message that names no space is not held against a cell") {
+    passes(Story("B cell.add; B cell.remove; A send createGhost to=B").with("B cell.delete"));
+}
+
 TEST_CASE("cell-deletion: nothing is deferred on the node") {
     Story story(remove_cell);
     story.then("A deferred.add createEntity; B deferred.add createEntity entity=none");

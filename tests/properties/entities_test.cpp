@@ -163,4 +163,20 @@ TEST_CASE("the books do not grow with time") {
     passes(story.violations());
 }
 
+TEST_CASE("nothing is held against a forgotten entity, and the others are still judged") {
+    const auto [facts, property] = GENERATE(table<std::string, std::string>({
+        {"A real.gain create; A real.lose offload to=B", "entity-survival"},
+        {"B call.send poke id=1 route=app-to-base", "call-once"},
+        {"C section.declare id=1 space=world; C section.view space=world at=0,0", "streaming"},
+    }));
+    Story story(facts);
+    fails(story.with("rest"), property, "hero");
+    story.forget_hero();
+    passes(story.with("rest"));
+
+    Story with_other("A real.gain create entity=other");
+    with_other.forget_hero();
+    fails(with_other.with("B real.gain create entity=other"), "single-real", "still real on A");
+}
+
 }  // namespace ghostsim::tests

@@ -147,6 +147,12 @@ TEST_CASE("client-view: a Witness waits for its peers, and pays for what it over
     passes(story.with("A witness.update id=3"));
 }
 
+TEST_CASE("data-domains: only a declared property is judged") {
+    Story story("base property.declare gold flags=BASE");
+    fails(story.with("A property.copy gold place=real"), "data-domains", "reached the real");
+    passes(story.with("A property.copy hp place=real"));
+}
+
 TEST_CASE("data-domains: each flag admits its own places and no others") {
     // On the real, a ghost, the own client and another's.
     const auto [flags, allowed] =

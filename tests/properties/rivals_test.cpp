@@ -91,6 +91,7 @@ TEST_CASE("streaming: sections go through their phases, and Done waits for them"
     Story story(R"(C section.declare id=1 space=world state=7; C section.view space=world at=0,0
                    C preload.begin id=1 space=world at=0,0; C section.change queued id=1)");
     fails(story.with("C section.change resident id=1"), "streaming", "not the order");
+    passes(story.with("C section.change resident id=2"));  // It was never declared.
     fails(story.with("rest"), "streaming", "still lacks section 1");
     story.then("C section.change loading id=1; C section.change staged id=1");
     fails(story.with("C preload.done id=1"), "streaming", "was not resident");

@@ -18,6 +18,7 @@ public:
     explicit Story(std::string_view facts = "", properties::Terms terms = {});
 
     Story& then(std::string_view facts);
+    void forget_hero() { judge_.forget(EntityId{0}); }
     /// A copy of the judge hears these facts, and the story stays as it was.
     [[nodiscard]] std::vector<Violation> with(std::string_view facts);
 
