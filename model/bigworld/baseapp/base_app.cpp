@@ -161,9 +161,6 @@ std::optional<PendingWork> pending_work(const BaseApp& app, NodeId self, const H
     if (app.vitals.is_coming_round()) {
         return PendingWork{self, no_entity, "a BaseApp has yet to go back to work"};
     }
-    if (app.phase == BaseApp::Phase::saving && !holds.any) {
-        return PendingWork{self, no_entity, "a BaseApp is still to stop"};
-    }
     for (std::size_t index = 0; index < app.bases.size(); ++index) {
         const std::optional<Base>& base = app.bases[index];
         auto what = base ? base->channel.pending_work(self, holds) : std::nullopt;

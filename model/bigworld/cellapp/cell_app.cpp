@@ -184,12 +184,8 @@ std::optional<PendingWork> pending_work(const CellApp& app, const RestQuery& que
     if (has_review_due(app, query.settings) || (!app.mourning.dead.empty() && !query.holds.any)) {
         return pending("a death is still to be acknowledged");
     }
-    if (is_about_to_exit(app, query.settings, query.holds.any) ||
-        app.phase == CellApp::Phase::stopping) {
+    if (is_about_to_exit(app, query.settings, query.holds.any)) {
         return pending("a CellApp is still to stop");
-    }
-    if (app.phase == CellApp::Phase::stopped) {
-        return app.channels.pending_work(query.self, query.holds);
     }
     if (app.has_deferred()) {
         return pending("a creation is still deferred");
