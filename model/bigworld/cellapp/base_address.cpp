@@ -128,7 +128,7 @@ bool repoint_condemned(Turn& turn, const Message& message) {
     return turn.find(message.entity) == nullptr && !turn.app.routes.contains(message.entity);
 }
 
-// A farewell can overtake the news that a mailbox now names its sender, or that an heir is alive.
+// A farewell can overtake the news that a mailbox now names its sender.
 // It can also be slower than an heir's death, and than the birth of another of that name.
 void follow_farewells(CellApp& app) {
     for (std::size_t index = 0; index < app.base_homes.size(); ++index) {
@@ -144,6 +144,13 @@ void follow_farewells(CellApp& app) {
 }
 
 void on_farewell(Turn& turn, NodeId from, const Confirm& farewell) {
+    // The answer lets the sender exit, so the mailboxes cannot wait for the news of an heir's
+    // birth.
+    for (const Acquaintance& heir : farewell.farewell->heirs) {
+        if (!heir.is_dead) {
+            turn.app.channels.meet(heir.node, heir.incarnation);
+        }
+    }
     turn.app.farewells[from] = farewell.farewell;
     follow_farewells(turn.app);
     turn.post(from, Message(ConfirmReply{farewell.request}));
