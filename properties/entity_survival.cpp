@@ -38,6 +38,12 @@ void check_not_given_up(const Fact& fact, const Census& census, const Report& re
     }
 }
 
+/// A deadline may find an entity between two of its endless moves. That is for `progress` to
+/// report.
+bool has_just_left(const Whereabouts& entity, const Fact& end) {
+    return end.event == Event::deadline && end.t - entity.since.value < std::chrono::seconds(1);
+}
+
 }  // namespace
 
 void EntitySurvival::on(const Fact& fact, const Census& census, const Report& report) {
@@ -92,14 +98,17 @@ void EntitySurvival::on(const Fact& fact, const Census& census, const Report& re
             }
             break;
         default:
-            check_at_rest(fact.t, census, report);
+            check_at_rest(fact, census, report);
             break;
     }
 }
 
-void EntitySurvival::check_at_rest(Time now, const Census& census, const Report& report) const {
+void EntitySurvival::check_at_rest(const Fact& end, const Census& census,
+                                   const Report& report) const {
+    const Time now = end.t;
     census.for_each([&](EntityId id, const Whereabouts& entity) {
-        if (entity.life == Life::moving && !entity.is_written_off()) {
+        if (entity.life == Life::moving && !entity.is_written_off() &&
+            !has_just_left(entity, end)) {
             report.violation("lost-in-flight", {id, entity.host, now},
                              "{} is lost: it left {} for {} at {} and was never destroyed, yet at "
                              "{} it is real nowhere.",

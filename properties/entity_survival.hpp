@@ -25,7 +25,7 @@ public:
     }
 
 private:
-    void check_at_rest(Time now, const Census& census, const Report& report) const;
+    void check_at_rest(const Fact& end, const Census& census, const Report& report) const;
 
     /// Those whose Base has asked the real to go, and has not heard that it has.
     Few<EntityId, 1> doomed_;

@@ -31,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                                       {View::sequence, Format::dot},
                                                       {View::sequence, Format::mermaid},
                                                       {View::sequence, Format::chrome},
-                                                      {View::sequence, Format::html},
+                                                      {View::sequence, Format::page},
                                                       {View::states, Format::dot},
                                                       {View::map, Format::dot}});
     const auto [view, format] = drawings.at(size % drawings.size());

@@ -24,7 +24,10 @@ TEST_CASE("entity-survival: a lost entity is reported first, and stops progress"
     fails(violations, "entity-survival", "hero is lost: it left A for B at 0.005 s");
     REQUIRE(violations.size() == 2);
     fails({violations[1]}, "progress", "The move of hero from A to B began at 0.005 s");
-    fails(story.with("A real.lose teleport to=B; deadline"), "entity-survival", "is lost");
+    fails(story.with("A real.lose teleport to=B t=1000; deadline t=2000"), "entity-survival",
+          "is lost");
+    fails(story.with("A real.lose teleport to=B t=1000; deadline t=1999"), "progress",
+          "should have come to rest");
     fails(story.with("A real.lose crash; rest"), "entity-survival", "stopped being real on A");
     passes(story.with("A real.lose teleport to=B; A real.gain bounce; A haunt.add on=C; rest"));
 }

@@ -26,12 +26,9 @@ bool keeps_all_of(const Json& saved, const Json& later) {
     if (saved.is_array()) {
         return std::ranges::equal(saved, later, keeps_all_of);
     }
-    for (const auto& member : saved.items()) {
-        if (!later.contains(member.key()) || !keeps_all_of(member.value(), later[member.key()])) {
-            return false;
-        }
-    }
-    return true;
+    return std::ranges::all_of(saved.get_ref<const Json::object_t&>(), [&](const auto& member) {
+        return later.contains(member.first) && keeps_all_of(member.second, later[member.first]);
+    });
 }
 
 Json as_lines(const std::string& text) {

@@ -13,7 +13,7 @@ namespace {
 
 /// 1 GB and a minute of processor time. AddressSanitizer reserves far more addresses than that.
 #ifdef NDEBUG
-constexpr std::string_view capped = "ulimit -v 1000000 -t 60; ghostsim ";
+constexpr std::string_view capped = "ulimit -v 1000000 && ulimit -t 60 && ghostsim ";
 #else
 constexpr std::string_view capped = "ghostsim ";
 #endif
@@ -102,22 +102,28 @@ std::string always(std::string_view callback, std::string_view script) {
 }
 
 TEST_CASE_METHOD(Endless, "a script that teleports for ever fails progress", "[limits]") {
-    const std::string protocol = GENERATE("bigworld", "kbengine", "epoch", "handoff");
+    const std::string protocol = GENERATE("bigworld", "epoch", "handoff", "kbengine");
     const std::string there = R"({"teleport": {"entity": "hero", "near": "far"}})";
     const std::string back = R"({"teleport": {"entity": "hero", "near": "gate"}})";
-    check_never_rests(
-        always("onTeleportSuccess", back) + always("onTeleportSuccess", there) + there,
-        "--protocol " + protocol, "should have come to rest");
+    const std::string steps =
+        always("onTeleportSuccess", back) + always("onTeleportSuccess", there) + there;
+    if (protocol == "kbengine") {
+        // RW-5: the entity is still in transit, so the second teleport is refused.
+        CHECK(result_of(steps, "--protocol kbengine", 0).at("stats").at("script_errors") == 1);
+    } else {
+        const Json first = result_of(steps, "--protocol " + protocol, 1).at("violations").at(0);
+        CHECK(first.at("property") == "progress");
+    }
 }
 
 TEST_CASE_METHOD(Endless, "a script that calls itself gets a script error", "[limits]") {
-    const std::string hop = R"({"teleport": {"entity": "hero", "near": "gate"}})";
+    const std::string hop = R"({"teleport": {"entity": "hero", "to": [30, 10]}})";
     const std::string failed = R"(, {"assert": {"saw": [{"event": "script.error",
         "reason": "scripts set each other off without end"}]}})";
     // With two hops in it, the calls branch.
-    const std::string script = GENERATE_COPY(hop, hop + "," + hop);
-    CHECK(result_of(always("onTeleportSuccess", script) + hop + failed, "", 0).at("verdict") ==
-          "pass");
+    const std::string script = GENERATE(false, true) ? hop + "," + hop : hop;
+    const Json result = result_of(always("onTeleportSuccess", script) + hop + failed, "", 0);
+    CHECK(result.at("verdict") == "pass");
 }
 
 TEST_CASE_METHOD(Endless, "a script runs every time only if it says always", "[limits]") {
