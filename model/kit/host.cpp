@@ -5,6 +5,9 @@
 namespace ghostsim::kit {
 namespace {
 
+/// No rival states a limit, but a script whose timers multiply must meet one.
+constexpr std::size_t timers_max = 1000;
+
 Distance sign_of(Distance distance) {
     return std::clamp<Distance>(distance, -1, 1);
 }
@@ -58,6 +61,9 @@ Refusal Host::act(const action::Set& set, Avatar& avatar) {
 }
 
 Refusal Host::act(const action::AddTimer& add, Avatar& avatar) {
+    if (avatar.timers.size() >= timers_max) {
+        return "the entity has 1,000 timers already";
+    }
     const Avatar::ScriptTimer timer{++context_->stage().last_id, context_->now() + add.after,
                                     add.every};
     avatar.timers.push_back(timer);

@@ -101,17 +101,19 @@ std::string always(std::string_view callback, std::string_view script) {
         callback, script);
 }
 
-TEST_CASE_METHOD(Endless, "a script that teleports for ever fails progress", "[limits]") {
-    const std::string protocol = GENERATE("bigworld", "epoch", "handoff", "kbengine");
+std::string shuttle() {
     const std::string there = R"({"teleport": {"entity": "hero", "near": "far"}})";
     const std::string back = R"({"teleport": {"entity": "hero", "near": "gate"}})";
-    const std::string steps =
-        always("onTeleportSuccess", back) + always("onTeleportSuccess", there) + there;
+    return always("onTeleportSuccess", back) + always("onTeleportSuccess", there) + there;
+}
+
+TEST_CASE_METHOD(Endless, "a script that teleports for ever fails progress", "[limits]") {
+    const std::string protocol = GENERATE("bigworld", "epoch", "handoff", "kbengine");
     if (protocol == "kbengine") {
         // RW-5: the entity is still in transit, so the second teleport is refused.
-        CHECK(result_of(steps, "--protocol kbengine", 0).at("stats").at("script_errors") == 1);
+        CHECK(result_of(shuttle(), "--protocol kbengine", 0).at("stats").at("script_errors") == 1);
     } else {
-        const Json first = result_of(steps, "--protocol " + protocol, 1).at("violations").at(0);
+        const Json first = result_of(shuttle(), "--protocol " + protocol, 1).at("violations").at(0);
         CHECK(first.at("property") == "progress");
     }
 }
@@ -135,23 +137,29 @@ TEST_CASE_METHOD(Endless, "a script runs every time only if it says always", "[l
     CHECK(result_of(steps, "--set steps[0].on.always=false", 0).at("stats").at("calls") == 1);
 }
 
-#ifdef NDEBUG
-TEST_CASE_METHOD(Endless, "work that multiplies fails progress", "[limits]") {
+TEST_CASE_METHOD(Endless, "timers that multiply meet a limit", "[limits]") {
+    const std::string protocol = GENERATE("bigworld", "kbengine", "epoch", "handoff");
     const std::string timer = R"({"add_timer": {"entity": "hero", "after": "100ms"}})";
-    check_never_rests(always("onTimer", timer + "," + timer) + timer + R"(, {"wait": "1440min"})",
-                      "", "work multiplies without end");
+    const Json result =
+        result_of(always("onTimer", timer + "," + timer) + timer + R"(, {"wait": "5s"})",
+                  "--protocol " + protocol, 0);
+    CHECK(result.at("stats").at("script_errors") > 0);
+}
+
+#ifdef NDEBUG
+TEST_CASE_METHOD(Endless, "work that takes no time fails progress", "[limits]") {
+    check_never_rests(shuttle() + R"(, {"wait": "1440min"})",
+                      "--protocol epoch --set network.latency=0s", "takes no time");
 }
 
 TEST_CASE_METHOD(Endless, "a forwarding loop cuts a long wait short", "[limits]") {
-    const std::string latency = GENERATE("1ms", "0s");
     check_never_rests(R"({"ghost": {"entity": "hero", "on": "C"}}, {"settle": true},
         {"hold": {"from": "A", "to": "C"}}, {"unghost": {"entity": "hero", "on": "C"}},
         {"offload": {"entity": "hero", "to": "B"}}, {"settle": true},
         {"offload": {"entity": "hero", "to": "C"}}, {"settle": true},
         {"release": {"from": "A", "to": "C"}},
         {"call": {"entity": "hero", "name": "heal", "from": "base"}}, {"wait": "1440min"})",
-                      "--mutant FIX-1 --set network.latency=" + latency,
-                      latency == "0s" ? "takes no time" : "forwarded in a circle");
+                      "--mutant FIX-1", "forwarded in a circle");
 }
 #endif
 
