@@ -26,7 +26,7 @@ void Region::start(const Turn& turn) {
     territory.start(turn);
     beat(turn);
     if (turn.is_on(Option::save_period)) {
-        turn.arm_periodic(Timer::save, turn.duration(Option::save_period));
+        turn.arm_periodic(Timer::save, turn.period(Option::save_period));
     }
     if (turn.is_on(Option::has_central_aoi)) {
         publisher.add_omniscient(turn.settings().node(aoi_name));
@@ -139,7 +139,7 @@ void RegionTurn::on_timer(sim::TimerId timer) {
         ++region_.config_version;
         turn_.send(turn_.settings().node(manager_name), no_entity, Ready{});
     } else {
-        turn_.arm_periodic(Timer::save, turn_.duration(Option::save_period));
+        turn_.arm_periodic(Timer::save, turn_.period(Option::save_period));
         for (const EntityId real : reals()) {
             save(real, kit::Effort::housekeeping);
         }

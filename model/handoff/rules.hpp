@@ -118,7 +118,7 @@ inline constexpr auto option_infos = std::to_array<OptionInfo>({
     {"region/aoiSquare", OptionKind::distance, 100 * metre, metre, far, "The side of a square of the AOI grid"},
     {"gateway/updatesPerFrame", OptionKind::count, 1000, 1, 1'000'000, "The view messages that a client is sent in a frame"},
     {"gateway/regionTimeout", OptionKind::duration, 6 * second, 0, 60 * second, "Silence after which a region is declared dead; 0s is never"},
-    {"region/savePeriod", OptionKind::duration, 30 * second, 0, day, "Time between full saves; 0s is never"},
+    {"region/savePeriod", OptionKind::duration, 30 * second, 0, day, "Time between full saves, and at least a tick; 0s is never"},
     {"db/storageTime", OptionKind::duration, 20 * ms, 0, 10 * second, "The longest that a read or a write takes"},
     {"region/capacity", OptionKind::count, 300, 1, 1'000'000, "The entities that fill a region"},
     {"regionmgr/loadWindow", OptionKind::duration, 600 * second, ms, day, "How long a load must last to raise the alert, or to split or merge"},

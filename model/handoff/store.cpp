@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include <ghostsim/model/handoff/store.hpp>
 
@@ -91,10 +92,15 @@ void Store::start(const Turn& turn) {
 }
 
 void Store::on_message(NodeId from, const Message& message, const Turn& turn) {
-    std::uint32_t key = 0;
-    while (turn.is_armed(Timer::storage, key)) {
-        ++key;
+    // The least free key, so that equal queues are equal states.
+    std::vector<bool> is_taken(tasks.size() + 1);
+    for (const Task& task : tasks) {
+        if (task.key < is_taken.size()) {
+            is_taken[task.key] = true;
+        }
     }
+    const auto key = static_cast<std::uint32_t>(std::find(is_taken.begin(), is_taken.end(), false) -
+                                                is_taken.begin());
     tasks.push_back({key, from, message});
     const Duration longest = turn.duration(Option::write_time);
     turn.arm(Timer::storage, key, longest - Duration(turn.choose((longest.count() * 9 / 10) + 1)));

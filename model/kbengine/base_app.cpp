@@ -115,7 +115,7 @@ void BaseApp::create_entities(const Turn& turn) {
         }
     }
     if (turn.is_on(Option::backup_period)) {
-        turn.arm_periodic(Timer::backup, turn.duration(Option::backup_period));
+        turn.arm_periodic(Timer::backup, turn.period(Option::backup_period));
     }
 }
 
@@ -148,7 +148,7 @@ void BaseApp::on_timer(sim::TimerId timer, const Turn& turn) {
         drain(bases.at(EntityId{timer.key}), EntityId{timer.key}, turn);
         return;
     }
-    turn.arm_periodic(Timer::backup, turn.duration(Option::backup_period));
+    turn.arm_periodic(Timer::backup, turn.period(Option::backup_period));
     for (const auto& [id, base] : bases) {
         if (base.binding != no_node) {
             turn.send(base.binding, id, BackupRequest{}, kit::Effort::housekeeping);

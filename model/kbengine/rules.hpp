@@ -45,7 +45,7 @@ inline constexpr std::int64_t day = 86'400 * second;
 inline constexpr auto option_infos = std::to_array<OptionInfo>({
     {"cellapp/routeLifetime", OptionKind::duration, 5 * second, 1000, day, "How long a route lasts; fixed in the engine"},
     {"cellapp/ghostUpdateHertz", OptionKind::count, 30, 1, 1000, "How often forwarded messages are flushed"},
-    {"baseapp/backupPeriod", OptionKind::duration, 300 * second, 0, day, "Time between a Base's requests for a backup; 0s is never"},
+    {"baseapp/backupPeriod", OptionKind::duration, 300 * second, 0, day, "Time between a Base's requests for a backup, and at least a tick; 0s is never"},
     {"channelTimeout", OptionKind::duration, 60 * second, 1000, 100 * second, "Silence after which a crashed CellApp is noticed"},
     {"baseapp/bufferTimeout", OptionKind::duration, 300 * second, 1000, day, "How long a Base waits for Start before it drains; fixed in the engine"},
 });

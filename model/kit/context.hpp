@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -81,6 +82,10 @@ public:
         return settings().options[index_of(which)];
     }
     [[nodiscard]] Duration duration(auto which) const { return Duration{option(which)}; }
+    /// Periodic work comes at most once in a tick.
+    [[nodiscard]] Duration period(auto which) const {
+        return std::max(tick_period, duration(which));
+    }
     [[nodiscard]] bool is_on(auto which) const { return option(which) != 0; }
     void reach(auto probe) const { ++surroundings_->probe_hits[index_of(probe)]; }
 

@@ -146,6 +146,17 @@ TEST_CASE_METHOD(Endless, "timers that multiply meet a limit", "[limits]") {
     CHECK(result.at("stats").at("script_errors") > 0);
 }
 
+TEST_CASE_METHOD(Endless, "periodic work comes at most once in a tick", "[limits]") {
+    const std::string flags = GENERATE("--protocol handoff --set config.savePeriod=",
+                                       "--protocol kbengine --set config.backupPeriod=");
+    const auto stats_at = [&](const char* period) {
+        return result_of(R"({"wait": "2s"})", flags + period, 0).at("stats");
+    };
+    const Json each_tick = stats_at("100ms");
+    CHECK(stats_at("1us") == each_tick);
+    CHECK(stats_at("200ms") != each_tick);
+}
+
 #ifdef NDEBUG
 TEST_CASE_METHOD(Endless, "work that takes no time fails progress", "[limits]") {
     check_never_rests(shuttle() + R"(, {"wait": "1440min"})",

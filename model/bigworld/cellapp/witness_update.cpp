@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <variant>
@@ -283,15 +284,9 @@ private:
     EntityId sent_vehicle_ = no_entity;
 };
 
-std::vector<NodeId> peers_behind(const CellApp& app, Tick tick) {
-    std::vector<NodeId> behind;
-    for (const NodeId peer : app.peers) {
-        const auto known = app.sightlines.peer_ticks.find(peer);
-        if (known == app.sightlines.peer_ticks.end() || known->second < tick) {
-            behind.push_back(peer);
-        }
-    }
-    return behind;
+bool is_behind(const Sightlines& sightlines, NodeId peer) {
+    const auto known = sightlines.peer_ticks.find(peer);
+    return known == sightlines.peer_ticks.end() || known->second < sightlines.owed_tick;
 }
 
 // AOI-14
@@ -300,10 +295,13 @@ void run_witnesses(Turn& turn, bool is_overdue) {
     if (!sightlines.owed_tick) {
         return;
     }
-    const std::vector<NodeId> awaited = peers_behind(turn.app, *sightlines.owed_tick);
-    if (!awaited.empty() && !is_overdue && turn.keeps(Switch::await_peers)) {
+    const auto is_awaited = [&](NodeId peer) { return is_behind(sightlines, peer); };
+    if (!is_overdue && std::ranges::any_of(turn.app.peers, is_awaited) &&
+        turn.keeps(Switch::await_peers)) {
         return;
     }
+    std::vector<NodeId> awaited;
+    std::ranges::copy_if(turn.app.peers, std::back_inserter(awaited), is_awaited);
     sightlines.owed_tick.reset();
     const Time due = is_overdue ? turn.now() : sim::next_multiple(turn.now(), turn.settings().tick);
     for (const EntityId id : sightlines.witnesses) {
