@@ -109,11 +109,13 @@ std::string shuttle() {
 
 TEST_CASE_METHOD(Endless, "a script that teleports for ever fails progress", "[limits]") {
     const std::string protocol = GENERATE("bigworld", "epoch", "handoff", "kbengine");
+    // On a faster network there are thousands of teleports, which take minutes under sanitizers.
+    const std::string flags = "--set network.latency=100ms --protocol " + protocol;
     if (protocol == "kbengine") {
         // RW-5: the entity is still in transit, so the second teleport is refused.
-        CHECK(result_of(shuttle(), "--protocol kbengine", 0).at("stats").at("script_errors") == 1);
+        CHECK(result_of(shuttle(), flags, 0).at("stats").at("script_errors") == 1);
     } else {
-        const Json first = result_of(shuttle(), "--protocol " + protocol, 1).at("violations").at(0);
+        const Json first = result_of(shuttle(), flags, 1).at("violations").at(0);
         CHECK(first.at("property") == "progress");
     }
 }
