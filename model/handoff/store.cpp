@@ -99,8 +99,10 @@ void Store::on_message(NodeId from, const Message& message, const Turn& turn) {
             is_taken[task.key] = true;
         }
     }
-    const auto key = static_cast<std::uint32_t>(std::find(is_taken.begin(), is_taken.end(), false) -
-                                                is_taken.begin());
+    std::uint32_t key = 0;
+    while (is_taken[key]) {
+        ++key;
+    }
     tasks.push_back({key, from, message});
     const Duration longest = turn.duration(Option::write_time);
     turn.arm(Timer::storage, key, longest - Duration(turn.choose((longest.count() * 9 / 10) + 1)));
