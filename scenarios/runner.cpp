@@ -29,6 +29,9 @@ bool take_steps(LiveRun& live, const Scenario& scenario, Purpose purpose, Improv
         if (!refusal) {
             continue;
         }
+        if (improviser != nullptr) {
+            improviser->on_refusal();
+        }
         const Step& step = scenario.steps[index];
         if (purpose == Purpose::search || step.is_optional) {
             outcome.unused_steps.push_back(index);

@@ -88,6 +88,8 @@ class Improviser : public FactSink {
 public:
     /// Appends one or more steps and moves none, or returns false at the end.
     virtual bool add_steps() = 0;
+    /// The step that was just taken could not apply, or gave up.
+    virtual void on_refusal() {}
 };
 
 /// Runs a scenario without crowds for Purpose::search, asking for more steps whenever they run out.

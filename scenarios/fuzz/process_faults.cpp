@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/format/limits.hpp>
@@ -53,7 +54,7 @@ void ProcessFaults::offer_moves(Mix& mix) {
     offer(FaultKind::drift, 100, [this] { drift(); });
     offer(FaultKind::retire, 100, [this] { retire(); });
     offer(FaultKind::retire, 70, [this] { retire_in_move(); });
-    offer(FaultKind::crash, 3, [this] { restart_manager(); });
+    offer(FaultKind::crash, 3, [this] { rest_for_manager(); });
     if (kinds_.are_mortal() && base_apps_.size() > 1) {
         mix.offer(70, 2, [this] { disturb_hand_over(); });
         mix.offer(70, 2, [this] { strike_busy_base(); });
@@ -174,18 +175,27 @@ void ProcessFaults::restart() {
     }
 }
 
-// Only at rest: what a manager was in the middle of dies with it (MGR-16).
-void ProcessFaults::restart_manager() {
+// What a manager was in the middle of dies with it (MGR-16). Rest may not come, since a link that
+// is slower than the lease outlasts the healing, so the crash waits for the next turn.
+void ProcessFaults::rest_for_manager() {
     if (!endings_.empty() || draft_->whereabouts.has_unnoticed_death() || !dice_->chance(10)) {
         return;
     }
-    const NodeId manager = node_named("cellappmgr", draft_->scenario.world.names);
     draft_->add(step::Heal{});
     draft_->add(step::Release{every_link()});
     draft_->add(step::Settle{});
+    is_resting_for_manager_ = true;
+}
+
+bool ProcessFaults::restart_manager_if_rested() {
+    if (!std::exchange(is_resting_for_manager_, false)) {
+        return false;
+    }
+    const NodeId manager = node_named("cellappmgr", draft_->scenario.world.names);
     draft_->add(Action(action::Crash{manager}));
     draft_->add(Action(action::Restart{manager}));
     draft_->add(step::Settle{});
+    return true;
 }
 
 void ProcessFaults::pause() {

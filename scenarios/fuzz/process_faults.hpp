@@ -18,6 +18,10 @@ public:
     /// Adds the step that ends a pause, an isolation or a slow spell, if one is due.
     void end_if_due();
 
+    /// Adds the manager's crash and restart, if the last turn brought the world to rest for that.
+    bool restart_manager_if_rested();
+    void on_refusal() { is_resting_for_manager_ = false; }
+
 private:
     struct Ending {
         Duration due{};
@@ -37,7 +41,7 @@ private:
     void crash_in_move();
     void crash_unheard();
     void restart();
-    void restart_manager();
+    void rest_for_manager();
     void pause();
     void isolate();
     void mute();
@@ -59,6 +63,7 @@ private:
     std::uint32_t base_percent_;
     Duration base_apps_settled_{};
     std::vector<Ending> endings_;
+    bool is_resting_for_manager_ = false;
 };
 
 }  // namespace ghostsim::scenarios

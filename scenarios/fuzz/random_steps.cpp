@@ -57,7 +57,16 @@ public:
         }
     }
 
+    void on_refusal() override {
+        if (process_faults_) {
+            process_faults_->on_refusal();
+        }
+    }
+
     bool add_steps() override {
+        if (process_faults_ && process_faults_->restart_manager_if_rested()) {
+            return true;
+        }
         const std::size_t count = step_count();
         for (; !forks_.empty() && forks_.front().step <= count; forks_ = forks_.subspan(1)) {
             take(forks_.front());

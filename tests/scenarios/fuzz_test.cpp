@@ -6,6 +6,7 @@
 
 #include <ghostsim/model/bigworld/cluster.hpp>
 #include <ghostsim/model/input_error.hpp>
+#include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/fuzz/generator.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>
 #include <ghostsim/sim/codec.hpp>
@@ -273,6 +274,36 @@ TEST_CASE("generated runs of stock have two reals, and lose an entity to a death
     }
     CHECK(has_two_reals);
     CHECK(has_loss);
+}
+
+TEST_CASE("the generator crashes the manager only in a world that has come to rest") {
+    // Where a round trip outlasts the lease, rest never comes.
+    const bool can_rest = GENERATE(true, false);
+    const Generator generator(
+        {.settings = {"config.cellAppTimeout=800ms",
+                      can_rest ? "network.latency=1ms" : "network.latency=1s"},
+         .faults = {"crash"}},
+        std::nullopt);
+    int attempts = 0;
+    for (std::uint64_t seed = 0; seed < 300 && attempts < 3; ++seed) {
+        const auto [scenario, outcome] = generator.generate({Manner::uniform, seed});
+        const std::vector<Step>& steps = scenario.steps;
+        const auto crashes_manager = [&](std::size_t index) {
+            const auto* action =
+                index < steps.size() ? std::get_if<Action>(&steps[index].what) : nullptr;
+            const auto* crash = std::get_if<action::Crash>(action);
+            return crash != nullptr && scenario.world.names.of(crash->node) == "cellappmgr";
+        };
+        for (std::size_t index = 1; index < steps.size(); ++index) {
+            if (std::holds_alternative<step::Settle>(steps[index].what) &&
+                std::holds_alternative<step::Release>(steps[index - 1].what)) {
+                const bool has_rested = !contains(outcome.unused_steps, index);
+                CHECK(crashes_manager(index + 1) == has_rested);
+                attempts += has_rested == can_rest ? 1 : 0;
+            }
+        }
+    }
+    CHECK(attempts >= 3);
 }
 
 TEST_CASE("generated runs vary, but for what is given") {
