@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/scenarios/explore.hpp>
 #include <ghostsim/scenarios/explore/counterexample.hpp>

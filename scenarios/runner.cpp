@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/run/live_run.hpp>

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include <boost/nowide/utf/utf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/traces/escape.hpp>
 

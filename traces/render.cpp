@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/graphviz.hpp>

@@ -4,7 +4,7 @@
 #include <random>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/traces/write_file.hpp>

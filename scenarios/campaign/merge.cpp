@@ -3,7 +3,7 @@
 #include <chrono>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/campaign/merge.hpp>

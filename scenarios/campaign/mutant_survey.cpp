@@ -2,7 +2,7 @@
 #include <atomic>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/campaign/mutant_survey.hpp>

@@ -6,7 +6,7 @@
 #include <map>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>

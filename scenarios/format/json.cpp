@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/json.hpp>

@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/format/choices.hpp>

@@ -1,6 +1,6 @@
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/scenarios/format/quantities.hpp>
 #include <ghostsim/scenarios/format/read.hpp>

@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/model/lists.hpp>

@@ -1,6 +1,6 @@
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/scenarios/report/json_values.hpp>
 #include <ghostsim/scenarios/report/shrink_report.hpp>

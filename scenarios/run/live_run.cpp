@@ -1,7 +1,7 @@
 #include <string_view>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/overloaded.hpp>
 #include <ghostsim/scenarios/metrics.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/lists.hpp>
 #include <ghostsim/scenarios/run/recent_facts.hpp>

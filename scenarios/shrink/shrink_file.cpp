@@ -1,7 +1,7 @@
 #include <ostream>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/model/input_error.hpp>
 #include <ghostsim/scenarios/runner.hpp>

@@ -1,6 +1,6 @@
 #include <cstddef>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/tests/properties/story.hpp>
 

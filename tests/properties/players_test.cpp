@@ -2,7 +2,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/tests/properties/story.hpp>
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/scenarios/campaign.hpp>
 #include <ghostsim/scenarios/format/file_parts.hpp>

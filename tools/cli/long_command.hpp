@@ -7,7 +7,7 @@
 #include <string_view>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <ghostsim/model/input_error.hpp>

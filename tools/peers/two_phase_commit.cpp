@@ -4,7 +4,7 @@
 #include <chrono>
 #include <ctime>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <ghostsim/tools/peers/arguments.hpp>

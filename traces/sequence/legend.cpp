@@ -2,7 +2,7 @@
 #include <functional>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/traces/sequence/legend.hpp>
 #include <ghostsim/traces/sequence/symbols.hpp>

@@ -3,7 +3,7 @@
 #include <set>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/traces/sequence/lifelines.hpp>
 #include <ghostsim/traces/sequence/links.hpp>

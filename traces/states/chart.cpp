@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/traces/states/chart.hpp>
 #include <ghostsim/traces/states/transitions.hpp>

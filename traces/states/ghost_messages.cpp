@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ghostsim/traces/states/ghost_messages.hpp>
 #include <ghostsim/traces/states/step.hpp>
