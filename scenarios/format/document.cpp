@@ -131,7 +131,8 @@ public:
     bool parse_error(std::size_t /*position*/, const std::string& token,
                      const nlohmann::json::exception& error) {
         const std::string cause = cause_of(error, token);
-        if (target_->line == 0 && cause.find("unexpected end of input") != std::string::npos) {
+        if (text_.empty() ||
+            (target_->line == 0 && cause.find("unexpected end of input") != std::string::npos)) {
             throw InputError(fmt::format("{}: the file is empty", target_->origin->name));
         }
         const std::uint32_t line = current_line();

@@ -266,7 +266,7 @@ TEST_CASE_METHOD(Scenarios, "shrinking that is stopped saves what it has, and do
     const Finished finished = shell(
         "mkfifo slow.json\n"
         "ghostsim shrink slow.json -o small.json --json &\n"
-        "{ kill -TERM $!; cat broken.json; } > slow.json; wait $!");
+        "timeout 60 sh -c '{ kill -TERM $0; cat broken.json; } > slow.json' $!; wait $!");
     INFO(finished.err);
     REQUIRE(finished.status == 3);
     CHECK(Json::parse(finished.out).at("complete") == false);

@@ -14,8 +14,8 @@ void* or_throw(void* memory) {
 
 }  // namespace
 
-// Out of memory, mimalloc's own `new` aborts without a word. Its `delete` serves.
-// NOLINTBEGIN(misc-new-delete-overloads)
+// Out of memory, mimalloc's own `new` aborts without a word. And not every build of it replaces
+// `delete`: conda-forge's does not.
 void* operator new(std::size_t size) {
     return or_throw(mi_malloc(size));
 }
@@ -28,7 +28,31 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 void* operator new[](std::size_t size, std::align_val_t alignment) {
     return or_throw(mi_malloc_aligned(size, static_cast<std::size_t>(alignment)));
 }
-// NOLINTEND(misc-new-delete-overloads)
+void operator delete(void* memory) noexcept {
+    mi_free(memory);
+}
+void operator delete[](void* memory) noexcept {
+    mi_free(memory);
+}
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    mi_free(memory);
+}
+void operator delete[](void* memory, std::size_t /*size*/) noexcept {
+    mi_free(memory);
+}
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
+    mi_free(memory);
+}
+void operator delete[](void* memory, std::align_val_t /*alignment*/) noexcept {
+    mi_free(memory);
+}
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
+    mi_free(memory);
+}
+void operator delete[](void* memory, std::size_t /*size*/,
+                       std::align_val_t /*alignment*/) noexcept {
+    mi_free(memory);
+}
 #endif
 
 int main(int argc, char** argv) {
