@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Scenarios, "the help of every command ends with examples that w
 
 TEST_CASE_METHOD(Scenarios, "bad usage and bad input exit with 2 and name the cause") {
     const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
-        {"", "Usage"},
+        {"", "ghostsim [OPTIONS] [SUBCOMMAND]"},
         {"dance", "dance"},
         {"runn good.json", R"(did you mean "run"?)"},
         {"--seed 1 run good.json", "--seed must follow a command"},
