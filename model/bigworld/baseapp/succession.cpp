@@ -18,12 +18,19 @@ namespace {
 /// Above any version that a real has reached since its Base's last backup.
 constexpr Sequence succession_leap = 1U << 22U;
 
+constexpr DeathNumber deaths_per_turn = 1U << 10U;
+
+// BASE-3. The manager must not take a late reply to the lost life for one to the next.
+constexpr std::uint32_t requests_before(DeathNumber number) {
+    constexpr std::uint32_t request_step = 1U << 20U;
+    return (number % deaths_per_turn) * request_step;
+}
+
 // FIX-49. The record knows nothing of the lives since it was made, so a death's own number is what
 // leaves theirs behind.
 Shared<CellData> renumbered(CellData data, DeathNumber number) {
     constexpr OffloadCounter counter_step = 1U << 12U;
     constexpr EventNumber event_step = 1U << 20U;
-    constexpr DeathNumber deaths_per_turn = 1U << 10U;
     data.counter = static_cast<OffloadCounter>(data.counter + (number * counter_step));
     data.last_event =
         std::max(data.last_event, static_cast<EventNumber>(number % deaths_per_turn) * event_step);
@@ -63,6 +70,7 @@ void restore_base(BaseApp& app, EntityId entity, const BaseImage& image, NodeId 
     base.channel = Channel(Channel::Kind::base_end, base.channel.peer(), entity);
     base.phase = Base::Phase::living;
     base.epoch = app.succession.last_death;
+    base.last_request = std::max(base.last_request, requests_before(base.epoch));
     base.is_restoring = base.is_seeking_target = false;
     if (turn.keeps(Switch::call_roll)) {
         begin_doubt(turn, last_version);
@@ -103,6 +111,7 @@ void note_lost_base(BaseApp& app, EntityId entity, const Context& context) {
     app.bases[index_of(entity)] =
         Base{.channel = Channel(Channel::Kind::base_end, no_node, entity, floor),
              .cell_data = renumbered(first_cell_data(context.settings().spec_of(entity)), number),
+             .last_request = requests_before(number),
              .doubt = context.keeps(Switch::call_roll) ? Base::Doubt::was_lost : Base::Doubt::none,
              .epoch = number,
              .phase = Base::Phase::destroyed};
