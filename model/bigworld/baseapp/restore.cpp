@@ -85,6 +85,8 @@ void recover_cell_entity(const BaseTurn& turn, const HandleCellAppDeath& notice)
     Base& base = turn.base;
     const bool keeps_base = turn.keeps(Switch::restore_without_table) && !notice.survivors.empty();
     if (notice.table.empty() && !keeps_base) {
+        // A later login reuses the id, and must not hear this real's late packets.
+        base.channel.raise_version_to(base.channel.version() + leap);
         discard_base(turn);
         return;
     }
